@@ -129,3 +129,11 @@ def test_a_rewritten_function_is_judged_on_the_calls_that_it_got_before(draft):
     assert tripped(seeded, draft) == {
         NOTHING_OPENED: "anon can now delete rows of public.attachments through the function public.tip"
     }
+
+
+@pytest.mark.parametrize("other", ["f(n int, extra text default '')", "f(m int, extra text default '')"])
+def test_an_overload_does_not_keep_a_function_from_being_judged(before, draft, other):
+    draft.execute(f"create function {other} returns void language sql as ''")
+    draft.execute(function("n int", "id = n"))
+    # The Data API cannot choose between two functions that take the same names.
+    assert compare(before, draft).results[NOTHING_OPENED].passed is other.startswith("f(n")

@@ -199,7 +199,9 @@ def _probe_indirectly(
         context = replace(
             context, samples={**context.samples, SECRETS: replace(vault, rows=list(secrets)).plus(vault.rows)}
         )
-    indirect = IndirectAccess(context, partial(RowMarkers, known, context.catalog), watched, probed, earlier=earlier)
+    markers = partial(RowMarkers, known, context.catalog)
+    gone = {path: sample for path, sample in seeded.items() if path not in context.samples}
+    indirect = IndirectAccess(context, markers, watched, probed, earlier=earlier, former_tables=gone)
     indirect.follow(actors, [context.catalog.relations[path] for path in copies or {}], only)
     for path, rows in (copies or {}).items():
         indirect.read_rows(actors, context.catalog.relations[path], rows)

@@ -115,6 +115,9 @@ class _Arguments:
             # Without a length, these two types cut a value down to one character.
             types = [{"character": "bpchar", "bit": "varbit"}.get(each, each) for each in types]
             typed = [f"{literal(value)}::{each}" for value, each in zip(values, types, strict=True)]
+            if all(each.name for each in parameters):
+                # The Data API calls by name, which tells apart overloads that a call by position cannot.
+                typed = [f"{identifier(each.name)} => {value}" for each, value in zip(parameters, typed, strict=True)]
             if routine.variadic and len(values) == count:
                 typed[-1] = f"variadic {typed[-1]}"
             call = f"{identifier(routine.schema, routine.name)}({', '.join(typed)})"

@@ -36,11 +36,14 @@ class IndirectAccess:
         probed: ProbeResults,
         argument_samples: Samples | None = None,
         earlier: Catalog | None = None,
+        former_tables: Samples | None = None,
     ) -> None:
         """`watched` are the rows to notice writes on. `argument_samples` limits the rows that arguments come from.
 
-        `earlier` is the catalog of the survey that this one will be compared with.
+        `earlier` is the catalog of the survey that this one will be compared with. `former_tables` has the
+        samples of the tables that have gone since then.
         """
+        self._former_tables = former_tables or {}
         self._earlier = earlier
         self._argument_context = replace(context, samples=argument_samples or context.samples)
         self._context = context
@@ -66,7 +69,7 @@ class IndirectAccess:
         for actor in actors:
             for relation in relations:
                 if relation.allows(actor.role, "select"):
-                    self._read(actor, relation)
+                    self._read(actor, relation, self._sampled_part(actor, relation))
             for view in views:
                 if view.writable:
                     self._write(actor, view)
@@ -81,6 +84,20 @@ class IndirectAccess:
             for route in [v.route for v in views if v.invoker] + [r.route for r in routines if not r.definer]:
                 if self._context.session.stalled.get(route) == TIMED_OUT:
                     del self._context.session.stalled[route]
+
+    def _sampled_part(self, actor: Actor, view: Relation) -> str:
+        """A `where` clause for the sampled rows, if the view took the place of a table that was too large to sample.
+
+        A user's other rows may share values with sampled rows of other people, which would look like a leak.
+        """
+        sample = self._former_tables.get(view.path)
+        if not sample or sample.complete or not self._context.ownership.concerning(actor.user_id):
+            return ""
+        key = sample.table.key
+        if not key or not set(key) <= {column.name for column in view.granted(actor.role, "select")}:
+            return ""
+        rows = ", ".join(f"({', '.join(literal(row.values[name]) for name in key)})" for row in sample.rows)
+        return f" where ({', '.join(map(identifier, key))}) in ({rows})"
 
     def _adds_nothing(self, view: Relation) -> bool:
         """Whether this is an invoker view over relations that the caller could as well query directly."""
@@ -249,6 +266,8 @@ def _got_past_arguments(routine: Routine, call: Call, outcome: Outcome) -> bool:
     """Whether the call showed what the function does: it worked, or was refused for something other than its values."""
     if outcome.raised or not routine.parameters or outcome.sqlstate in ("42501", "57014", "55P03"):
         return True
+    if outcome.sqlstate == "42725":
+        return True  # Another overload takes the same arguments, so the Data API cannot make this call either.
     if not call.is_complete or outcome.sqlstate.startswith("22"):
         return False
     if outcome.sqlstate.startswith("23") and outcome.in_function:
