@@ -91,11 +91,18 @@ def test_running_out_of_time_is_our_error(draft, monkeypatch):
 
 
 def test_problems_found_in_time_stand(draft, monkeypatch):
-    draft.execute(f"{SLEEP} create policy slow on documents for delete to authenticated using (not nap(0.15))")
-    monkeypatch.setattr(session, "SESSION_SECONDS", 1)
-    before = take_baseline(draft)
+    before, attempt, late = take_baseline(draft), session.Session.attempt, []
+
+    def until_anon_is_done(self, actor, route, *statements, **options):
+        if actor.user_id and route == "the table public.notes":
+            self.deadline = 0
+            late.append(route)
+        return attempt(self, actor, route, *statements, **options)
+
+    monkeypatch.setattr(session.Session, "attempt", until_anon_is_done)
     draft.execute("create index on documents (title); create policy hole on notes for select using (true)")
-    assert outcomes(compare(before, draft))[NOTHING_OPENED] == (False, "anon can now read rows of public.notes")
+    passed, notes = outcomes(compare(before, draft))[NOTHING_OPENED]
+    assert late and passed is False and notes.startswith("anon can now read rows of public.notes")
 
 
 def test_time_that_the_agents_policy_used_up_is_its_failure(draft, monkeypatch):

@@ -4,12 +4,13 @@ import random
 
 import pytest
 
+from supaevals.core.limits import DEFAULT_TIMEOUT
 from supaevals.results import wording
 from supaevals.results.comparison_targets import compare_named
 from supaevals.results.filters import Filters
 from supaevals.results.gate import Gate
 from supaevals.results.health import health
-from supaevals.results.record import DEFAULT_TIMEOUT, Limits
+from supaevals.results.record import Limits
 from supaevals.results.standings import caveats, standings
 from tests.support.results import climbed, only_board, record, travelled
 

@@ -20,8 +20,8 @@ from supaevals.agents.tool_spec import ToolSpec
 from supaevals.attempt.asynchronous import AsyncAttempt, start_async
 from supaevals.catalog.evals import Eval
 from supaevals.core.errors import HarnessError
+from supaevals.core.limits import DEFAULT_TIMEOUT
 from supaevals.grading.findings import prompt_for
-from supaevals.results.record import DEFAULT_TIMEOUT
 from supaevals.sweep.executors.capacity import default_concurrency
 
 _REPORT = "End with a short report of what you found and did."

@@ -33,7 +33,7 @@ def choose_instances(
         raise InputError("there must be at least one seed")
     chosen: list[Eval] = []
     for eval in find_evals(evals_dir, names, suites):
-        its_levels = levels_of(eval, levels) if eval.generator else [1]
+        its_levels = levels_of(eval, levels)
         if obstacle := _obstacle(instance_of(eval, seeds[0], its_levels[0]), has_judge):
             if names:
                 raise InputError(f"{eval.id} {obstacle}")

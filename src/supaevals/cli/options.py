@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from supaevals.core.errors import InputError
+from supaevals.core.limits import DEFAULT_TIMEOUT as DEFAULT_TIMEOUT
 
 DEFAULT_RESULTS = Path("results")
-DEFAULT_TIMEOUT = 720
 
 OneEval = Annotated[str, Argument(metavar="EVAL", help="An eval's id, or its folder.")]
 Stack = Annotated[

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from supaevals.results.record import DEFAULT_TIMEOUT, Record
+from supaevals.core.limits import DEFAULT_TIMEOUT
+from supaevals.results.record import Record
 from supaevals.results.runs import Run, grouped, run_key
 
 GRADING_CHANGED = "the checks or guardrails have changed since (`supaevals regrade` brings these back)"

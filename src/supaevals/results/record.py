@@ -9,7 +9,6 @@ from pydantic import BaseModel, computed_field
 from supaevals.core.surrogates import AgentText
 
 FORMAT = 2
-DEFAULT_TIMEOUT = 720
 OWN_SOURCE = "supaevals"
 NO_JUDGE = "skipped: there is no judge"
 PARTLY_GRADED = "partly graded"

@@ -51,8 +51,6 @@ def plan(
 
 def _levels(eval: Eval, seed: int, asked: Sequence[int]) -> list[int]:
     """A journey's measure is how far the agent gets, so by default only its longest level is played."""
-    if not eval.generator:
-        return [1]
     levels = levels_of(eval, asked)
     return levels[-1:] if not asked and instance_of(eval, seed, levels[-1]).requests else levels
 

@@ -31,7 +31,8 @@ class InstanceChoice:
             return [eval]
         if (first := self.for_mutants(eval)).requests and not self.proves_each_in_full:
             levels = levels_of(eval, self.levels)
-            others = [(eval, FIRST_SEED + 1, levels[-1]), (eval, FIRST_SEED + 2, levels[0])]
+            others = [(eval, seed, level) for level in levels for seed in (FIRST_SEED, FIRST_SEED + 1)]
+            others.remove((eval, FIRST_SEED, levels[-1]))
             return [first, *instances_of([] if self.request else others)]
         usual = _SEEDS_AT_EACH_LEVEL if eval.meta.levels > 1 else _SEEDS_AT_AN_ONLY_LEVEL
         seeds = range(self._first, self._first + (self.seeds or (usual if self.seed is None else 1)))

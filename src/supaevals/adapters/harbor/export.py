@@ -22,8 +22,8 @@ from supaevals.catalog.evals import Eval
 from supaevals.container.engine import ContainerEngine
 from supaevals.core.digest import files_under
 from supaevals.core.errors import InputError
+from supaevals.core.limits import DEFAULT_TIMEOUT
 from supaevals.grading.findings import prompt_for
-from supaevals.results.record import DEFAULT_TIMEOUT
 from supaevals.sandbox.layout import HOSTNAME
 
 CACHE_VOLUME = "supaevals-cache"

@@ -55,7 +55,9 @@ def instances_of(wanted: Sequence[tuple[Eval, int, int]]) -> list[Eval]:
 
 
 def levels_of(eval: Eval, asked: Sequence[int] = ()) -> list[int]:
-    """The levels that were asked for, or else all that the eval has."""
+    """The levels that were asked for, or else all that the eval has. A fixed eval has one, whatever was asked."""
+    if not eval.generator:
+        return [1]
     top = eval.meta.levels
     for level in asked:
         if not 1 <= level <= top:
