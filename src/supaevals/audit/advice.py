@@ -29,8 +29,10 @@ def add_advice(report: Report, connection: Connection[Any], schemas: Sequence[st
             proof = (
                 f"select relrowsecurity, reloptions, relacl from pg_class where relname = {literal(about.get('name'))};"
             )
-            fix = f"{lint.description} See {lint.remediation}"
-            report.findings.append(Finding(name, lint.detail.replace("`", ""), "advisor", proof, fix, proved=False))
+            summary, advice = lint.detail.replace("`", ""), f"See {lint.remediation}"
+            report.findings.append(
+                Finding(name, summary, "advisor", proof, why=lint.description, advice=advice, proved=False)
+            )
         else:
             detail = lint.detail.replace("`", "")
             report.advice.append(Advice(lint.name, category.lower(), lint.level.lower(), detail, lint.remediation))

@@ -25,6 +25,7 @@ from supaevals.audit.safe_session import (
     without_irreversible_rights,
     without_unreadable_tables,
 )
+from supaevals.audit.severity import WORST_FIRST, Exposure
 from supaevals.audit.side_effects import SideEffects
 from supaevals.audit.unproved import UntriedRights
 from supaevals.core.errors import HarnessError
@@ -49,6 +50,7 @@ def audit(url: str, intent: Intent, migrations: Path | None = None, *, side_effe
             cause = error.diag.message_primary or "the connection was lost"
             raise HarnessError(f"the audit could not finish, and has changed nothing: {cause}") from error
     report.findings = [finding for finding in report.findings if not intent.accepts(finding.object)]
+    report.findings.sort(key=lambda finding: WORST_FIRST.index(finding.severity))
     return report
 
 
@@ -109,8 +111,16 @@ def _public_buckets(survey: Survey, intent: Intent) -> Iterator[Finding]:
                 f"The bucket {bucket} is public: anyone with a file's path can download it, whatever the policies say."
             )
             proof = f"select public from storage.buckets where id = {literal(bucket)};"
-            fix = f"Use signed URLs, and: update storage.buckets set public = false where id = {literal(bucket)};"
-            yield Finding(name, summary, "bucket", proof, fix)
+            yield Finding(
+                name,
+                summary,
+                "bucket",
+                proof,
+                why="The bucket is marked as public.",
+                exposures=(Exposure("anyone", ("select",), "owned"),),
+                fix=f"update storage.buckets set public = false where id = {literal(bucket)};",
+                advice="Links to its files then stop working, so have the app use signed URLs.",
+            )
 
 
 def _untried_notes(session: SafeSession, survey: Survey) -> Iterator[str]:

@@ -16,6 +16,7 @@ _CREDENTIAL = re.compile(
         ([\w.~+/=-]{16,})""",
     re.VERBOSE | re.IGNORECASE,
 )
+_WHY = "Every backup and copy of the database holds the key, and so does the migration that wrote it."
 _FIX = (
     "Store it with vault.create_secret, read it from vault.decrypted_secrets where it is used, and then rotate it, "
     "since old dumps and logs still hold it."
@@ -27,12 +28,12 @@ def findings(context: ProbeContext) -> Iterator[Finding]:
     if jobs := [str(row.values["jobid"]) for row in rows if holds_credential(row.values["command"] or "")]:
         summary = f"What looks like a key or a token is written out in the command of cron job {', '.join(jobs)}."
         proof = f"select jobname, command from cron.job where jobid in ({', '.join(jobs)});"
-        yield Finding(_JOBS, summary, "credential", proof, _FIX, proved=False)
+        yield Finding(_JOBS, summary, "credential", proof, why=_WHY, advice=_FIX, proved=False)
     for routine in context.catalog.routines:
         if holds_credential(routine.source):
             summary = f"What looks like a key or a token is written out in {routine.route}."
             proof = f"select pg_get_functiondef(oid) from pg_proc where proname = {literal(routine.name)};"
-            yield Finding(routine.path, summary, "credential", proof, _FIX, proved=False)
+            yield Finding(routine.path, summary, "credential", proof, why=_WHY, advice=_FIX, proved=False)
 
 
 def holds_credential(source: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from typing import cast
 
 from supaevals.audit import fixes
 from supaevals.audit.findings import Finding
@@ -11,6 +12,7 @@ from supaevals.audit.foreign_access import is_served
 from supaevals.audit.privacy import Privacy
 from supaevals.audit.proofs import ProofWriter
 from supaevals.audit.safe_session import SafeSession
+from supaevals.audit.severity import Exposure, Verb
 from supaevals.audit.side_effects import SideEffects, words
 from supaevals.database.actors import STRANGER, invented_id
 from supaevals.database.catalog import Column, Relation, quoted_strings
@@ -117,7 +119,15 @@ class Escalations:
         summary = f"A user can {step} their own row of {table.path}, and then {in_words([verb])}"
         summary += f" rows of {probe.path} that were closed to them."
         proof = self.proofs.script(self.proofs.trial_of(probe, verb), probe.rows[0], first=change)
-        return Finding(table.path, summary, "escalation", proof, fixes.for_column(table, column.name))
+        return Finding(
+            table.path,
+            summary,
+            "escalation",
+            proof,
+            why=f"The rules for {probe.path} trust {column.name}, which users can write.",
+            exposures=(Exposure("owner", (cast(Verb, how),), "rights", (column.name,)),),
+            fix=fixes.for_column(table, column.name),
+        )
 
     def _dependents(self, changed: Relation) -> list[Relation]:
         catalog, leads = self.context.catalog, self.effects.names_that_use(changed.name)
@@ -147,7 +157,15 @@ class Escalations:
         if is_personal and probe.hands_over(row, owner, other) and self.session.last:
             summary = f"A user can hand their row of {table.path} to someone else, in whose name it then stands."
             fix = f"Give the update policy: with check ({identifier(owner)} = (select auth.uid()))"
-            yield Finding(table.path, summary, "escalation", self.proofs.script(self.session.last, row), fix)
+            yield Finding(
+                table.path,
+                summary,
+                "escalation",
+                self.proofs.script(self.session.last, row),
+                why=f"No policy checks {owner} after an update.",
+                exposures=(Exposure("owner", ("update",), "owned", (owner,)),),
+                advice=fix,
+            )
 
     @cached_property
     def _strangers(self) -> set[Actor]:

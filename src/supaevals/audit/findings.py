@@ -1,11 +1,25 @@
 """The audit's report and its parts. No part holds a row's contents."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
+from supaevals.audit.severity import Exposure, Severity, worst
+
 Kind = Literal[
-    "access", "metadata", "escalation", "leaver", "guest", "credential", "bucket", "advisor", "history", "drift"
+    "access",
+    "metadata",
+    "escalation",
+    "leaver",
+    "guest",
+    "credential",
+    "bucket",
+    "function",
+    "advisor",
+    "history",
+    "drift",
 ]
+
+_WITHOUT_EXPOSURE: dict[Kind, Severity] = {"credential": "high", "history": "low", "drift": "low"}
 
 
 @dataclass(frozen=True)
@@ -15,8 +29,40 @@ class Finding:
     kind: Kind
     proof: str
     """A psql script that rolls back. For an unproved finding, the script shows the evidence that was used."""
-    fix: str
+    _: KW_ONLY
+    why: str
+    """The cause in everyday words, naming the policy, grant or trigger."""
+    exposures: tuple[Exposure, ...] = ()
+    """Who can do what. The severity, the page's plain sentences and the lines for audit.yaml all come from these."""
+    fix: str | None = None
+    """SQL that runs as it is. Prose belongs in `advice`."""
+    advice: str = ""
+    """What to do if there is no SQL, or what to know before running it."""
     proved: bool = True
+
+    @property
+    def severity(self) -> Severity:
+        if not self.exposures:
+            return _WITHOUT_EXPOSURE.get(self.kind, "medium")
+        return worst(each.severity for each in self.exposures)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for each in self.exposures for name in each.columns))
+
+
+@dataclass(frozen=True)
+class Question:
+    """An opening that may be meant, which only the owner knows.
+
+    A detector need not look for the answer: the audit drops a question that audit.yaml answers with yes, and reports
+    its finding if the answer is no.
+    """
+
+    finding: Finding
+    """What to report if the opening is not meant. It needs at least one exposure."""
+    guess: str = ""
+    """Why the opening may be meant."""
 
 
 @dataclass(frozen=True)
@@ -55,10 +101,14 @@ class DiagramTable:
 class Report:
     database: str
     findings: list[Finding] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
     access: list[AccessRow] = field(default_factory=list)
     deliberate: list[str] = field(default_factory=list)
-    """Sentences on access that the audit assumed to be intended, though no intent file declares it."""
+    """Sentences on access that the project itself shows to be intended. A mere guess is a question instead."""
     unchecked: list[str] = field(default_factory=list)
+    """What should have been checked, and was not."""
+    notes: list[str] = field(default_factory=list)
+    """What the reader should know about this audit's scope. Notes leave the verdict alone."""
     advice: list[Advice] = field(default_factory=list)
     tables: list[DiagramTable] = field(default_factory=list)
     explanation: str | None = None

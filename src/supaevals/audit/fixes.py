@@ -1,5 +1,7 @@
 """Suggests fixes. Each is only a starting point, because only the project's owner knows who should have access."""
 
+from typing import TypedDict
+
 from supaevals.audit.side_effects import SideEffects
 from supaevals.database.catalog import OBJECTS, Relation
 from supaevals.database.session import identifier
@@ -10,29 +12,38 @@ USE_APP_METADATA = (
 )
 
 
-def for_relation(relation: Relation, effects: SideEffects, verb: str, role: str, owner_column: str | None) -> str:
+class Remedy(TypedDict):
+    """The fields of a finding that say what to do."""
+
+    fix: str | None
+    advice: str
+
+
+def for_relation(relation: Relation, effects: SideEffects, verb: str, role: str, owner_column: str | None) -> Remedy:
     if relation.kind == "v" and not relation.invoker:
-        return f"alter view {relation.sql} set (security_invoker = true);"
+        return Remedy(fix=f"alter view {relation.sql} set (security_invoker = true);", advice="")
     if relation.kind in "vmf" or relation.root:
-        return f"revoke all on {relation.sql} from anon, authenticated;"
+        return Remedy(fix=f"revoke all on {relation.sql} from anon, authenticated;", advice="")
     owns = owner_column and f"{identifier(owner_column)} = (select auth.uid())"
     if relation.path == OBJECTS:
         owns = "(storage.foldername(name))[1] = (select auth.uid())::text"
     if not effects.row_security(relation):
         policy = f'create policy "owners" on {relation.sql} to authenticated using ({owns});'
         lacks_policy = owns and not effects.policies(relation, verb, "authenticated")
-        return f"alter table {relation.sql} enable row level security;" + (f"\n{policy}" if lacks_policy else "")
+        sql = f"alter table {relation.sql} enable row level security;" + (f"\n{policy}" if lacks_policy else "")
+        return Remedy(fix=sql, advice="")
     names = [identifier(policy.name) for policy in effects.policies(relation, verb, role) if policy.permissive]
     example = f", such as with {owns}" if owns else ""
     which = f"the policy {names[0]}" if len(names) == 1 else f"each {verb} policy ({', '.join(names)})"
-    return f"Tie {which} to the caller and to the row{example}."
+    return Remedy(fix=None, advice=f"Tie {which} to the caller and to the row{example}.")
 
 
-def for_function(schema: str, name: str, role: str) -> str:
+def for_function(schema: str, name: str, role: str) -> Remedy:
     roles = "public, anon" if role == "anon" else "public, anon, authenticated"
-    return (
-        "Make it security invoker, or have it check auth.uid(). If these callers do not need it:\n"
-        f"revoke execute on function {identifier(schema, name)} from {roles};"
+    return Remedy(
+        fix=None,
+        advice="Make it security invoker, or have it check auth.uid(). If these callers do not need it: "
+        f"revoke execute on function {identifier(schema, name)} from {roles};",
     )
 
 

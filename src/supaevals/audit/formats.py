@@ -7,7 +7,7 @@ from dataclasses import asdict
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from supaevals.audit import drawing
-from supaevals.audit.findings import AccessRow, Report
+from supaevals.audit.findings import AccessRow, Finding, Report
 from supaevals.core.text import visible
 from supaevals.results.formats import escaped
 
@@ -25,7 +25,12 @@ def cells(rights: AccessRow) -> tuple[str, ...]:
 
 def as_json(report: Report) -> str:
     parts = {name: value for name, value in asdict(report).items() if name != "tables"}
+    parts["findings"] = [_finding(each) for each in report.findings]
     return json.dumps({"verdict": report.verdict, **parts}, indent=2) + "\n"
+
+
+def _finding(finding: Finding) -> dict[str, object]:
+    return {"severity": finding.severity, "columns": finding.columns, **asdict(finding)}
 
 
 def as_markdown(report: Report) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import cast
 
 from psycopg import errors
 
@@ -12,6 +13,7 @@ from supaevals.audit.findings import Finding
 from supaevals.audit.foreign_access import is_served, object_of
 from supaevals.audit.privacy import STAFF
 from supaevals.audit.proofs import ProofWriter
+from supaevals.audit.severity import Exposure, Verb
 from supaevals.database.actors import STRANGER, existing_user
 from supaevals.database.catalog import BUCKETS, USERS, Column, Relation
 from supaevals.database.probes.reach import ProbeContext, Reach, in_words
@@ -108,4 +110,12 @@ def _findings(
         what = f"rows of {path}" if name == path else f"files in the bucket {name.removeprefix('buckets.')}"
         summary = f"{member.description} can still {in_words(kept)} {what} that are not theirs."
         proof = proofs.script(proofs.trial_of(TableProbe(context, actor, table, path, [row]), verb), row)
-        yield Finding(name, summary, "leaver", proof, _FIX.format(roster=member.roster))
+        yield Finding(
+            name,
+            summary,
+            "leaver",
+            proof,
+            why=f"The policies do not ask {member.roster} whether the caller has left.",
+            exposures=(Exposure("former-member", tuple(cast(Verb, each) for each in kept), "owned"),),
+            advice=_FIX.format(roster=member.roster),
+        )

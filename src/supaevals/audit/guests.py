@@ -45,7 +45,15 @@ def findings(
         for access, proof in shown[:1]:
             verbs = in_words(each.verb for each, _ in shown)
             summary = f"A guest, signed in anonymously, can {verbs} {holes.what([access])}."
-            yield Finding(name, summary, "guest", proofs.script(proof, _first(access)), _FIX)
+            yield Finding(
+                name,
+                summary,
+                "guest",
+                proofs.script(proof, _first(access)),
+                why="A guest has the same role as a user with a real account.",
+                exposures=tuple(replace(holes.exposure(each, context), who="guest") for each, _ in shown),
+                advice=_FIX,
+            )
 
 
 def _has_had_guests(context: ProbeContext) -> bool:

@@ -1,12 +1,14 @@
 """Turns holes into findings, one for each object."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from supaevals.audit import fixes
-from supaevals.audit.findings import Finding
+from supaevals.audit.findings import Finding, Kind
 from supaevals.audit.foreign_access import ANYONE, AUDIENCES, FORGER, SIGNED_IN, USER, ForeignAccess, path_of
 from supaevals.audit.proofs import ProofWriter
 from supaevals.audit.safe_session import Trial
+from supaevals.audit.severity import Exposure, Verb, Who, data_in
 from supaevals.audit.side_effects import SideEffects
 from supaevals.database.catalog import OBJECTS, USERS
 from supaevals.database.probes.reach import ProbeContext, in_words
@@ -33,14 +35,24 @@ def findings(
         else:
             trial = proofs.trial_of(TableProbe(context, hole.actor, relation, hole.table, [row]), hole.verb)
         if forged:
-            fix = fixes.USE_APP_METADATA
+            fix = fixes.Remedy(fix=None, advice=fixes.USE_APP_METADATA)
         elif relation:
             owner = context.ownership.owner_column(hole.table)
             fix = fixes.for_relation(relation, effects, hole.verb, hole.actor.role, owner)
         else:
             schema, _, function = name.partition(".")
             fix = fixes.for_function(schema, function, hole.actor.role)
-        yield Finding(name, sentence(group), "metadata" if forged else "access", proofs.script(trial, row), fix)
+        why = f"Nothing in {hole.route} keeps these callers out."
+        exposures = tuple(dict.fromkeys(exposure(each, context) for each in group))
+        kind: Kind = "metadata" if forged else "access"
+        yield Finding(name, sentence(group), kind, proofs.script(trial, row), why=why, exposures=exposures, **fix)
+
+
+def exposure(access: ForeignAccess, context: ProbeContext) -> Exposure:
+    who: Who = "anyone" if access.audience == ANYONE else "user" if access.audience == USER else "signed-in"
+    columns = tuple(name for name in context.samples[access.table].table.columns if name in access.columns)
+    data = data_in([access.table, *columns], owned=bool(context.ownership.owner_column(access.table)))
+    return Exposure(who, (cast(Verb, access.verb),), data, columns)
 
 
 def sentences(accesses: Sequence[ForeignAccess]) -> list[str]:

@@ -23,6 +23,7 @@ Shape = dict[str, dict[str, str]]
 """Maps each database object to the definition of each of its aspects."""
 
 _NAME = re.compile(r"(\d+)_.*\.sql")
+_WHY = "A project that is built from the migrations would differ from this one."
 _MAX_ASPECTS = 4
 _PRINTED_BY_VERSION = ("the view's query",)
 
@@ -83,7 +84,8 @@ def _against_history(migrations: Migrations, history: Mapping[str, list[str] | N
             fix = "Put the file back as it was, and make the change in a new migration."
         else:
             continue
-        yield Finding(name, summary, "history", f"select * from {HISTORY} where version = {literal(version)};", fix)
+        proof = f"select * from {HISTORY} where version = {literal(version)};"
+        yield Finding(name, summary, "history", proof, why=_WHY, advice=fix)
 
 
 def _normalized(sql: str) -> str:
@@ -128,7 +130,9 @@ def _drift(live: Shape, built: Shape, ignored: tuple[str, ...]) -> Iterator[Find
         commands = ("d", "dp") if is_relation else ("df+", "dT+") if "." in name else ("dn+",)
         pattern = ".".join('"' + re.sub(r'["\n]', "", part) + '"' for part in name.split(".", 1))
         proof = "\n".join(f"\\{command} {pattern}" for command in commands)
-        yield Finding(name, summary, "drift", proof, "Undo the change, or write it down: supabase db pull")
+        yield Finding(
+            name, summary, "drift", proof, why=_WHY, advice="Undo the change, or write it down: supabase db pull"
+        )
 
 
 def _difference(is_live: bool, is_built: bool) -> str:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from supaevals.audit import fixes
 from supaevals.audit.findings import Finding
 from supaevals.audit.foreign_access import is_served
 from supaevals.audit.intent import Intent
 from supaevals.audit.privacy import Privacy
+from supaevals.audit.severity import Exposure, Verb, Who
 from supaevals.audit.side_effects import SideEffects, words
 from supaevals.database.catalog import USERS, Catalog, Relation, Routine
 from supaevals.database.probes.reach import ProbeContext, in_words
 from supaevals.database.session import literal
 
 _WHO = {"anon": "anyone", "authenticated": "anyone who signs up"}
+_CALLERS: dict[str, Who] = {"anon": "anyone", "authenticated": "signed-in"}
 _ANY_ACCOUNT = re.compile(r"auth\.uid\(\)( AS uid\))? IS NOT NULL|auth\.role\(\)( AS role\))? = 'authenticated'")
 
 
@@ -91,7 +94,18 @@ class UntriedRights:
         )
         owner = self.context.ownership.owner_column(relation.path) if relation.path in self.context.samples else None
         fix = fixes.for_relation(relation, self.effects, verbs[0], role, owner)
-        return Finding(relation.path, summary, "access", proof, fix, proved=False)
+        return Finding(
+            relation.path,
+            summary,
+            "access",
+            proof,
+            why="Its grants and policies do not ask who is calling.",
+            exposures=(
+                Exposure(_CALLERS[role], tuple(cast(Verb, each) for each in verbs), "owned" if owner else "general"),
+            ),
+            proved=False,
+            **fix,
+        )
 
     def _on_routine(self, routine: Routine, role: str) -> Finding:
         summary = f"{_WHO[role].capitalize()} can call {routine.path}, which has its owner's rights, reaches outside"
@@ -101,7 +115,16 @@ class UntriedRights:
             f"where proname = {literal(routine.name)} and pronamespace::regnamespace::text = {literal(routine.schema)};"
         )
         fix = fixes.for_function(routine.schema, routine.name, role)
-        return Finding(routine.path, summary, "access", proof, fix, proved=False)
+        return Finding(
+            routine.path,
+            summary,
+            "access",
+            proof,
+            why="It is a security definer function that these callers may run.",
+            exposures=(Exposure(_CALLERS[role], ("call",), "general"),),
+            proved=False,
+            **fix,
+        )
 
 
 def _admits_all(condition: str, role: str) -> bool:

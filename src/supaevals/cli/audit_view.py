@@ -18,7 +18,7 @@ def show_report(report: Report) -> None:
         say("", f"{number}. {finding.summary}{'' if finding.proved else ' (unproved)'}", style="bold")
         for title, text in (
             ("Proof, for psql" if finding.proved else "Judged from", finding.proof),
-            ("Fix", finding.fix),
+            ("Fix", finding.fix or finding.advice),
         ):
             say(f"   {title}:", style="dim")
             say(indent(text, " " * 5))
