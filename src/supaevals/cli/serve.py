@@ -1,16 +1,22 @@
 import json
 import os
 import signal
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from supaevals.cli import options
 
 
 def command(
-    sql: Annotated[list[Path] | None, Option(metavar="FILE", help="Run as postgres at the start. Repeatable.")] = None,
+    folder: Annotated[
+        Path | None, Argument(help="An app, or its supabase/ folder: migrations, seed, functions and config.")
+    ] = None,
+    sql: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="A file, or a folder of migrations, to run. Repeatable.")
+    ] = None,
     eval_name: Annotated[str | None, Option("--eval", metavar="ID", help="Start from this eval's remote/.")] = None,
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="For the APIs. 0 is any free port.")] = 0,
     db_port: Annotated[int, Option(min=0, max=65535, metavar="N", help="For PostgreSQL. 0 is any free port.")] = 0,
@@ -25,14 +31,26 @@ def command(
     from contextlib import suppress
     from dataclasses import replace
 
+    from supaevals.catalog.app import read_app
+    from supaevals.catalog.app.migrations import read_file_or_migrations
     from supaevals.catalog.catalog import find_eval
-    from supaevals.catalog.seeds import read_sql
     from supaevals.container.need import PORTS_VARIABLE
+    from supaevals.core.errors import InputError
     from supaevals.core.project import Seed
+    from supaevals.core.text import visible
     from supaevals.stack.stack import serve
 
+    if folder and eval_name:
+        raise InputError("give an app's folder or --eval, not both")
     seed = find_eval(evals_dir, eval_name, instance_seed, level).seed() if eval_name else Seed()
-    seed = replace(seed, sql=(*seed.sql, *map(read_sql, sql or ())))
+    warnings: list[str] = []
+    if folder:
+        app = read_app(folder, os.environ)
+        seed, warnings = app.seed, list(app.warnings)
+    for files, skipped in map(read_file_or_migrations, sql or ()):
+        seed, warnings = replace(seed, sql=(*seed.sql, *files)), warnings + skipped
+    for warning in warnings:
+        print(f"warning: {visible(warning)}", file=sys.stderr)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     published = tuple(int(each) for each in os.environ.get(PORTS_VARIABLE, "").split(",") if each)

@@ -32,6 +32,9 @@ class SeedFunction:
     files: dict[str, bytes]
     """File contents by path below `functions/`, such as `hello/index.ts` and `_shared/cors.ts`."""
     verify_jwt: bool = True
+    entrypoint: str | None = None
+    import_map: str | None = None
+    """Both are among `files`. With no entrypoint, both are found by their usual names."""
 
 
 @dataclass(frozen=True)

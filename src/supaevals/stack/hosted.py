@@ -59,6 +59,8 @@ async def boot(project: StackProject, seed: Seed, ports: Ports, outside: Sequenc
     for file in seed.sql:
         await seeding.load(cluster, replace(file, text=fill(file.text, variables)))
     seed = replace(seed, secrets={name: fill(value, variables) for name, value in seed.secrets.items()})
+    auth = {k: fill(v, variables) if isinstance(v, str) else v for k, v in seed.config.get("auth", {}).items()}
+    seed = replace(seed, config={**seed.config, "auth": auth})
     for service in SERVICES:
         await project.service(service).start(seed)
     tls.issue(_NAMES, project.folder / _CERTIFICATE, layout.AUTHORITY)

@@ -54,7 +54,11 @@ class Functions(Service):
             self.set_secrets(seed.secrets)
             for function in seed.functions:
                 place = f"functions/{function.slug}"
-                source = Source.from_functions_folder(function.slug, function.files)
+                source = (
+                    Source.of(function.files, function.entrypoint, function.import_map)
+                    if function.entrypoint
+                    else Source.from_functions_folder(function.slug, function.files)
+                )
                 self.deploy(function.slug, source, verify_jwt=function.verify_jwt)
         except (Rejected, ValidationError) as error:
             raise InputError(f"{place}: {error}") from error

@@ -1,0 +1,20 @@
+"""Writes folders and git repositories for tests."""
+
+import os
+import subprocess
+
+_GIT_ENVIRONMENT = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return folder
+
+
+def git(folder, *words):
+    from supaevals.toolchain.tools import tool
+
+    command = [tool("git").install() / "bin/git", "-c", "user.name=A", "-c", "user.email=a@example.com", *words]
+    return subprocess.run(command, cwd=folder, env=_GIT_ENVIRONMENT, check=True, capture_output=True, text=True).stdout
