@@ -51,7 +51,7 @@ def test_august(tmp_path):
     found = standings(board)
     assert (sum(each.total for each in found), sum(each.passed for each in found)) == (220, 194)
     assert sum(each.first_try_rate * each.total for each in found) == pytest.approx(184)
-    assert (len(board.evals), sum("everyone passes" in each.findings for each in health(board))) == (22, 13)
+    assert (len(board.evals), sum("everyone passes" in each.findings for each in health(board))) == (22, 11)
     assert (found[0].passed, span(found[0].low, found[0].high)) == (21, "78\N{EN DASH}99%")
 
 

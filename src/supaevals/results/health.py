@@ -9,7 +9,7 @@ from supaevals.results.runs import Cell, instance
 
 FINDINGS = {
     "control is wrong": "The reference solution failed, or doing nothing passed. Fix the eval.",
-    "everyone passes": "It no longer tells experiments apart.",
+    "everyone passes": "Every run here passed at its first try, so the rate does not tell experiments apart.",
     "no one passes": "It is very hard, or unfair. Read some attempts.",
     "flips": "The same experiment has both passed and failed the same instance of it.",
     "checks raised": "A check failed by raising an exception. Make sure that the fault is not the check's own.",
@@ -68,8 +68,8 @@ def _examine(cells: Sequence[Cell]) -> Health:
     room = any(cell.open_ended for cell in models) or all((level or 1) < (record.top_level or 1) for level, _ in tried)
     holds = {
         "control is wrong": broken,
-        "everyone passes": enough and passed == total and not room,
-        "no one passes": enough and passed == 0,
+        "everyone passes": enough and passed == total and not (room or flipped_by),
+        "no one passes": enough and passed == 0 and not flipped_by,
         "flips": bool(flipped_by),
         "checks raised": bool(raised),
         "errors": errors > 0,
