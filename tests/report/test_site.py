@@ -1,5 +1,7 @@
 import re
 from html import escape
+from itertools import combinations, product
+from math import dist
 
 import pytest
 from hypothesis import given
@@ -36,7 +38,7 @@ def test_links_lead_to_every_page_and_nowhere_else(pages, results):
 
 
 def test_markup_stays_text_on_every_page(pages):
-    assert not [name for name, text in pages.items() if "<script" in text or "<img id" in text]
+    assert not [name for name, text in pages.items() if "<script>" in text or "<img id" in text]
     assert any(escape("</pre><script>") in text for text in pages.values())
 
 
@@ -76,7 +78,29 @@ def test_the_cost_chart_marks_the_frontier_and_plots_no_unknown_cost():
     assert 0 < points[0].x < points[1].x < points[2].x < 1
 
 
+@given(
+    st.lists(st.tuples(st.sampled_from([0.1, 0.101, 0.11, 3]), st.sampled_from(["P P", "P FF", "FF FF"])), max_size=14)
+)
+def test_no_number_on_the_cost_chart_covers_another_or_a_dot(experiments):
+    played_all = (played(f"e{n}", story, usage=Usage(cost=cost)) for n, (cost, story) in enumerate(experiments))
+    records = played("first", "P P", usage=Usage(cost=1)) + [each for own in played_all for each in own]
+    points = cost_chart(standings(only_board(records))).points
+    labels = [(each.label[0] * 230, each.label[1] * 320) for each in points]
+    dots = [(each.x * 230, each.standing.rate * 320) for each in points]
+    assert all(dist(*pair) >= 18 for pair in combinations(labels, 2))
+    assert all(dist(*pair) >= 13 for pair in product(labels, dots))
+
+
 @given(st.lists(st.lists(st.text("aA_-./ é", max_size=3), max_size=3).map(tuple), unique=True))
 def test_page_names_are_safe_and_never_shared(lists):
     names = {addresses.page("kind", *parts) for parts in lists}
     assert len(names) == len(lists) and all(re.fullmatch(r"kind[a-z0-9._-]*", name) for name in names)
+
+
+def test_every_experiment_link_opens_the_figures_that_stood_beside_it(pages):
+    row = re.compile(r'<th scope="row" class="name"><a href="([^"#]+)#?([^"]*)".*?"rate">(.*?)<.*?"runs">(.*?)<', re.S)
+    rows = [each for name in pages if name.startswith(("index", "standings")) for each in row.findall(pages[name])]
+    assert len({(rate, runs) for _, _, rate, runs in rows}) > 4
+    for name, anchor, rate, runs in rows:
+        section = pages[name].split(f'<article id="{anchor}')[1]
+        assert f"<dd>{rate}<small>" in section and f"<dt>Runs passed</dt><dd>{runs}<" in section

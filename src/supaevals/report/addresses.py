@@ -8,7 +8,6 @@ from supaevals.results.archive import identity
 from supaevals.results.record import Record
 
 FRONT_PAGE = "index.html"
-HISTORY = "history.html"
 
 _SAFE = re.compile(r"[a-z0-9][a-z0-9.-]{0,79}")
 _MAX_CHARACTERS = 200
@@ -28,12 +27,21 @@ def attempt(record: Record) -> str:
     return page("attempt", record.id, _fingerprint(identity(record)))
 
 
+def request(journey: Record, number: int) -> str:
+    return page("request", journey.id, _fingerprint(identity(journey)), str(number))
+
+
 def eval(name: str) -> str:
     return page("eval", name)
 
 
 def experiment(record: Record) -> str:
     return page("experiment", record.experiment, record.suite, *_origin(record))
+
+
+def anchor(record: Record) -> str:
+    """Names an experiment's section on a page that has several."""
+    return experiment(record).removesuffix(".html")
 
 
 def sweep(record: Record) -> str:

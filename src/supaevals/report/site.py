@@ -1,34 +1,29 @@
-"""The static site: plain pages with no script, from the standings down to each step of each attempt."""
+"""The static site: plain pages, from the standings down to each step of each attempt."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from supaevals.core.errors import InputError
 from supaevals.core.text import visible
-from supaevals.report import addresses, charts, trajectory_view
+from supaevals.report import addresses, history_view, trajectory_view
 from supaevals.report.folder import write_files
-from supaevals.report.slices import Slice, Slices
-from supaevals.results import store, wording
+from supaevals.report.slices import Section, Slice, Slices
+from supaevals.report.templating import make_templates
+from supaevals.results import store
 from supaevals.results.archive import Archive, identity
 from supaevals.results.boards import Board, choose_boards
 from supaevals.results.filters import Filters
-from supaevals.results.guidance import Use
-from supaevals.results.health import FINDINGS, health
+from supaevals.results.health import health
 from supaevals.results.history import history
-from supaevals.results.pairing import check_tallies
-from supaevals.results.record import CheckResult, Record
+from supaevals.results.record import INTERRUPTED, Record
 from supaevals.results.runs import Cell, grouped, runs_of
-from supaevals.results.statistics import Tally
 
 Pages = Iterator[tuple[str, str]]
 """Each file's name and text."""
 
-_VIEWS = {"standings": "Standings", "evals": "Evals", "skills": "Skills and docs", "cost": "Cost"}
-_ASSETS = ("site.css", "icon.svg")
+_ASSETS = ("site.css", "site.js", "icon.svg")
 
 
 def build_site(archive: Archive, filters: Filters, folder: Path) -> Path:
@@ -45,8 +40,9 @@ class _Site:
         self.reasons = {identity(record): reason for board in boards for record, reason in board.uncounted()}
         self.counted = {identity(record) for board in self.boards for record in board.records()}
         self.records = [each for each in archive.records if identity(each) in self.counted or filters.allow(each)]
-        self.slices = Slices(self.boards)
-        self.templates = _templates(self.slices)
+        self.running = filters.keep(archive.running)
+        self.slices = Slices(self.boards, [*self.records, *self.running])
+        self.templates = make_templates(self.slices)
 
     def pages(self) -> Pages:
         for name in _ASSETS:
@@ -66,117 +62,83 @@ class _Site:
 
     def _views(self) -> Pages:
         for slice, panels in (self.slices.panels or {self.slices.front: []}).items():
-            for view in _VIEWS:
-                yield self.slices.address(view, slice), self._render(view, view=view, slice=slice, panels=panels)
+            evals = self.slices.evals.get(slice, ())
+            running = [each for each in self.running if each.suite == slice.suite and each.eval in evals]
+            for view in ("standings", "evals", "skills", "cost"):
+                text = self._render(view, view=view, slice=slice, panels=panels, running=running)
+                yield self.slices.address(view, slice), text
 
     def _experiments(self) -> Pages:
-        for panel in (each for suite in self._suites() for each in self.slices.panels[Slice(suite)]):
-            for each in (*panel.models, *panel.controls):
-                record, row = panel.records[each.experiment], panel.board.rows[each.experiment]
-                text = self._render("experiment", record=record, row=row, standing=each, sweep=None)
-                yield addresses.experiment(record), text
-
-    def _suites(self) -> list[str]:
-        return sorted({board.suite for board in self.boards})
+        for slice, panels in self.slices.panels.items():
+            sections = [section for panel in panels for section in panel.sections]
+            if not slice.narrowing:
+                for each in sections:
+                    text = self._render("experiment", slice=slice, sections=[each], sweep=None)
+                    yield addresses.experiment(each.record), text
+            elif sections:
+                text = self._render("experiment", slice=slice, sections=sections, sweep=None)
+                yield self.slices.address("experiments", slice), text
 
     def _history(self) -> Pages:
-        series = history(self.records)
-        yield addresses.HISTORY, self._render("history", view="history", series=series)
-        for entry in (entry for entries in series for entry in entries):
-            values = {"record": entry.record, "row": entry.row, "standing": entry.standing, "sweep": entry.record.sweep}
-            yield addresses.sweep(entry.record), self._render("experiment", **values)
+        found = history(self.records)
+        alike = grouped(self.slices.panels or [self.slices.front], lambda s: (s.suite, self.slices.evals.get(s, ())))
+        for (suite, evals), slices in alike.items():
+            series = history_view.narrowed(found, suite, evals)
+            for slice in slices:
+                text = self._render("history", view="history", slice=slice, series=series)
+                yield self.slices.address("history", slice), text
+        for entry in (entry for entries in found for entry in entries):
+            section = Section(entry.record, entry.row, entry.standing, [])
+            text = self._render("experiment", slice=Slice(entry.record.suite), sections=[section], sweep=entry)
+            yield addresses.sweep(entry.record), text
 
     def _evals(self) -> Pages:
         examined = [(board, each) for board in self.boards for each in health(board)]
         by_eval = grouped(examined, lambda pair: pair[1].eval)
-        for name, records in grouped(self.records, lambda record: record.eval).items():
+        running = grouped(self.running, lambda record: record.eval)
+        finished = grouped(self.records, lambda record: record.eval)
+        for name, records in (running | finished).items():
             sections = [(each, _cells(board, name)) for board, each in by_eval.get(name, ())]
             earlier = [
-                (record, self._reason(record)) for record in reversed(records) if identity(record) not in self.counted
+                (record, self._reason(record))
+                for record in reversed(finished.get(name, []))
+                if identity(record) not in self.counted
             ]
-            yield addresses.eval(name), self._render("eval", record=records[-1], sections=sections, earlier=earlier)
+            values = {"sections": sections, "earlier": earlier, "running": running.get(name, [])}
+            slice = Slice(sections[0][0].suite if sections else records[-1].suite)
+            yield addresses.eval(name), self._render("eval", record=records[-1], slice=slice, **values)
 
     def _attempts(self) -> Pages:
         for run in runs_of(self.records):
             for record in run.records:
-                trajectory = self.archive.trajectory(record)
-                text = self._render(
-                    "attempt",
-                    record=record,
-                    run=run,
-                    left_out=None if identity(record) in self.counted else self._reason(record),
-                    steps=trajectory_view.steps(trajectory) if trajectory else [],
-                    diff=self.archive.attachment(record, store.DIFF),
-                )
-                yield addresses.attempt(record), text
+                left_out = None if identity(record) in self.counted else self._reason(record)
+                others = [each for each in run.records if each is not record]
+                yield from self._attempt(record, others=others, left_out=left_out, running=False)
+        for record in self.running:
+            yield from self._attempt(record, others=[], left_out=None, running=True)
+
+    def _attempt(self, record: Record, *, others: list[Record], left_out: str | None, running: bool) -> Pages:
+        """An attempt's page, and one for each stored request if it is a journey."""
+        requests = {}
+        for number in range(1, len(record.journey.requests) + 1) if record.journey else ():
+            with suppress(InputError):  # An imported journey has no stored requests.
+                requests[number] = self.archive.request(record, number)
+        values = {"slice": Slice(record.suite), "whole": record, "stored": requests, "left_out": left_out}
+        values["unfinished"] = running
+        own = _contents(self.archive, record)
+        text = self._render("attempt", request=None, others=others, running=running, **values, **own)
+        yield addresses.attempt(record), text
+        for number, (archive, part) in requests.items():
+            own, is_open = _contents(archive, part), running and part.error == INTERRUPTED
+            text = self._render("attempt", request=number, others=[], running=is_open, **values, **own)
+            yield addresses.request(record, number), text
 
 
-def _templates(slices: Slices) -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.globals.update(
-        words=wording,
-        address=addresses,
-        slices=slices,
-        slice=slices.front,
-        view=None,
-        views=_VIEWS,
-        findings=FINDINGS,
-        cost_chart=charts.cost_chart,
-        diff_lines=trajectory_view.diff_lines,
-        failed_calls=trajectory_view.failed_calls,
-        labelled_checks=_labelled_checks,
-        models_checks=_models_checks,
-        pages_read=_pages_read,
-    )
-    templates.filters.update(
-        dollars=wording.dollars,
-        amount=wording.amount,
-        duration=wording.duration,
-        span=wording.span,
-        experiment_page=addresses.experiment,
-        attempt_page=addresses.attempt,
-        percent=cache(wording.percent),
-        clipped=trajectory_view.clipped,
-        place=cache(lambda share: f"{share:.1%}"),
-    )
-    # These macros give the same markup on many pages, and calling a macro is slow.
-    parts = vars(templates.get_template("parts.html").module)
-    templates.globals.update({name: cache(parts[name]) for name in ("runs", "why", "outcome", "bar", "meter")})
-    # A filter is called directly, which is several times faster than a call from a template.
-    link = cache(parts["link"])
-    templates.filters.update(
-        square=cache(parts["square"]),
-        named=lambda record, href: link(record.experiment, wording.who(record), href),
-    )
-    return templates
+def _contents(archive: Archive, record: Record) -> dict[str, object]:
+    trajectory = archive.trajectory(record)
+    steps = trajectory_view.steps(trajectory) if trajectory else []
+    return {"record": record, "steps": steps, "diff": archive.attachment(record, store.DIFF)}
 
 
 def _cells(board: Board, eval: str) -> list[Cell]:
     return sorted((row[eval] for row in board.rows.values() if eval in row), key=lambda cell: cell.latest.scripted)
-
-
-def _labelled_checks(record: Record) -> list[tuple[str, CheckResult]]:
-    """Each check's outcome in a word, and the check. The failed ones come first."""
-    words = {False: "failed", True: "passed", None: "skipped"}
-    checks = (check for passed in words for check in record.checks if check.passed is passed)
-    return [("error" if check.unanswered else words[check.passed], check) for check in checks]
-
-
-def _models_checks(cells: Sequence[Cell]) -> list[tuple[str, Tally]]:
-    """Each check's tally over the models' runs, with the most failed check first."""
-    tallies = check_tallies(run for cell in cells if not cell.latest.scripted for run in cell.scored)
-    return sorted(tallies.items(), key=lambda item: item[1][0] / item[1][1])
-
-
-def _pages_read(uses: Sequence[Use]) -> Counter[str]:
-    pages = Counter[str]()
-    for use in uses:
-        pages.update(use.pages)
-    return pages

@@ -1,8 +1,8 @@
 """Every choice of filters is a page of its own: the address keeps them, and a browser computes no statistic."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from supaevals.report import addresses
 from supaevals.results.boards import Board
 from supaevals.results.guidance import skill_lifts, uses
 from supaevals.results.leads import columns
-from supaevals.results.runs import newest
+from supaevals.results.record import Record
+from supaevals.results.runs import Row, newest
 from supaevals.results.standings import Standing, caveats, headline, standings
 
 _SUITES_FIRST = ("benchmark", "frontier", "regression")
@@ -25,13 +26,32 @@ class Slice(NamedTuple):
     product: str = ""
     topic: str = ""
 
+    @property
+    def narrowing(self) -> tuple[str, ...]:
+        """The chosen stage, product and topic."""
+        return tuple(filter(None, self[1:]))
 
-@dataclass(frozen=True)
-class Choice:
+    @property
+    def key(self) -> str:
+        """The part of a file's name that stands for these filters. site.js builds the same names from it."""
+        return _key(self)
+
+
+class Choice(NamedTuple):
     label: str
     address: str | None
     """None if this choice would leave no eval."""
     chosen: bool
+
+
+class Section(NamedTuple):
+    """What an experiment's page shows."""
+
+    record: Record
+    row: Row
+    standing: Standing
+    figures: list[tuple[str, str, str]]
+    """Each measure's label, value and interval in words."""
 
 
 class Panel:
@@ -58,13 +78,29 @@ class Panel:
         ]
 
     @cached_property
+    def costs_per_pass(self) -> dict[str, str]:
+        """In words, by experiment. It is empty if no cost is known."""
+        priced = (column for column in self.columns if column.measure.name == "cost_per_pass")
+        return {each.experiment: column.words(each.experiment)[0] for column in priced for each in self.models}
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        described = [*self.figures, *((each, []) for each in self.controls)]
+        return [
+            Section(self.records[each.experiment], self.board.rows[each.experiment], each, figures)
+            for each, figures in described
+        ]
+
+    @cached_property
     def evals(self) -> list[tuple[str, str]]:
         """Each eval's stage and id."""
         return sorted((record.stage, name) for name, record in self.board.evals.items())
 
 
 class Slices:
-    def __init__(self, boards: Sequence[Board]) -> None:
+    def __init__(self, boards: Sequence[Board], records: Iterable[Record]) -> None:
+        """`records` include those that are on no board, since the history and the running attempts show them."""
+        self.evals = _evals_by_slice(records)
         self.panels: dict[Slice, list[Panel]] = defaultdict(list)
         # A board of controls alone comes after those that have a model.
         for board in sorted(
@@ -72,18 +108,30 @@ class Slices:
         ):
             made: dict[tuple[str, ...], Panel] = {}
             omissions = board.omissions()
-            for slice, evals in _evals_by_slice(board).items():
+            for slice, evals in _evals_by_slice(board.evals.values()).items():
                 if evals not in made:
                     made[evals] = Panel(_narrowed(board, evals), omissions)
                 self.panels[slice].append(made[evals])
+        for slice in self.evals:
+            self.panels.setdefault(slice, [])
         self._values = {facet: sorted({getattr(each, facet) for each in self.panels}) for facet in Slice._fields}
-        self._values["suite"].sort(key=lambda suite: suite not in _SUITES_FIRST)
+        self._values["suite"].sort(key=lambda suite: (not self.panels[Slice(suite)], suite not in _SUITES_FIRST))
         self.front = Slice(next(iter(self._values["suite"]), "benchmark"))
+
+    @staticmethod
+    def whole(suite: str) -> Slice:
+        return Slice(suite)
 
     def address(self, view: str, slice: Slice) -> str:
         if (view, slice) == ("standings", self.front):
             return addresses.FRONT_PAGE
-        return _address(view, slice)
+        return f"{view}_{_key(slice)}.html"
+
+    def experiment_address(self, record: Record, slice: Slice) -> str:
+        """With filters, all experiments share one page that shows one at a time. A page for each would be thousands."""
+        if any(slice[1:]):
+            return f"experiments_{_key(slice)}.html#{addresses.anchor(record)}"
+        return addresses.experiment(record)
 
     def choices(self, view: str, current: Slice) -> dict[str, list[Choice]]:
         """The links that change one filter, by facet."""
@@ -101,16 +149,18 @@ class Slices:
 
 
 @cache
-def _address(view: str, slice: Slice) -> str:
-    return addresses.page(view, *(f"{facet}-{value}" for facet, value in slice._asdict().items() if value))
+def _key(slice: Slice) -> str:
+    parts = (f"{facet}-{value}" for facet, value in slice._asdict().items() if value)
+    return addresses.page(*parts).removesuffix(".html")
 
 
-def _evals_by_slice(board: Board) -> dict[Slice, tuple[str, ...]]:
-    found = defaultdict(list)
-    for name, record in board.evals.items():
-        for facets in product({"", record.stage}, {"", *record.product}, {"", *record.topic}):
-            found[Slice(board.suite, *facets)].append(name)
-    return {slice: tuple(evals) for slice, evals in sorted(found.items())}
+def _evals_by_slice(records: Iterable[Record]) -> dict[Slice, tuple[str, ...]]:
+    found = defaultdict(set)
+    labels = {(each.eval, each.suite, each.stage, tuple(each.product), tuple(each.topic)) for each in records}
+    for name, suite, stage, products, topics in labels:
+        for facets in product({"", stage}, {"", *products}, {"", *topics}):
+            found[Slice(suite, *facets)].add(name)
+    return {slice: tuple(sorted(evals)) for slice, evals in sorted(found.items())}
 
 
 def _narrowed(board: Board, evals: Sequence[str]) -> Board:

@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from supaevals.core.trajectory import Step, Trajectory
+from supaevals.core.trajectory import Trajectory
 
 _MAX_CHARACTERS = 20_000
 _MAX_DIFF_CHARACTERS = 200_000
 _DIFF_MARKS = {"diff ": "file", "+++ ": "file", "--- ": "file", "@@": "hunk", "+": "added", "-": "removed"}
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     number: int
     tool: str
     arguments: list[tuple[str, str]]
@@ -20,22 +19,41 @@ class Call:
     failed: bool
 
 
-def steps(trajectory: Trajectory) -> list[tuple[Step, list[Call]]]:
+class ShownStep(NamedTuple):
+    number: int
+    source: str
+    reasoning: str
+    message: str
+    calls: list[Call]
+
+
+def steps(trajectory: Trajectory) -> list[ShownStep]:
+    """Long text is cut short here."""
     calls = (
         Call(
             number,
             call.function_name,
-            [(name, _as_text(value)) for name, value in call.arguments.items()],
-            result.content if result else None,
+            [(name, clipped(_as_text(value))) for name, value in call.arguments.items()],
+            clipped(result.content) if result else None,
             bool(result and result.failed),
         )
         for number, (call, result) in enumerate(trajectory.calls(), 1)
     )
-    return [(step, [next(calls) for _ in step.tool_calls or ()]) for step in trajectory.steps]
+    return [
+        ShownStep(
+            step.step_id,
+            step.source,
+            clipped(step.reasoning_content or ""),
+            clipped(step.message),
+            [next(calls) for _ in step.tool_calls or ()],
+        )
+        for step in trajectory.steps
+    ]
 
 
-def failed_calls(shown: list[tuple[Step, list[Call]]]) -> list[tuple[Step, Call]]:
-    return [(step, call) for step, calls in shown for call in calls if call.failed]
+def failed_calls(shown: list[ShownStep]) -> list[tuple[int, int]]:
+    """The number of each failed call's step, and its own."""
+    return [(step.number, call.number) for step in shown for call in step.calls if call.failed]
 
 
 def diff_lines(diff: str) -> Iterator[tuple[str, str]]:

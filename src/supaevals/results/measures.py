@@ -118,12 +118,12 @@ def _survived(run: Run) -> float:
 
 
 def _ratio(cells: Sequence[Cell]) -> Reading | None:
-    means = [cell.mean(_best_ratio) for cell in cells]
+    means = [cell.mean(best_ratio) for cell in cells]
     known = [each for each in means if each is not None and isfinite(each)]
     return Reading(estimates.mean_ratio(known), known) if known and len(known) == len(means) else None
 
 
-def _best_ratio(run: Run) -> float | None:
+def best_ratio(run: Run) -> float | None:
     """The best attempt counts, as in the rate. An unmeasured failure is 0, or else it would raise the mean."""
     return max((record.ratio for record in run.graded if record.ratio is not None), default=None if run.passed else 0)
 
