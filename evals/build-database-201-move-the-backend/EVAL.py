@@ -6,8 +6,11 @@ from merchant import Merchant, in_sql, through_the_api
 from samples import AMOUNTS, COUNTRIES, MOMENTS, NAMES, REFERENCES, TAXED, WORDS, ZONES
 from tally import HANDLERS
 
-from supaevals.checks import ApiSurface, Project, against_model, for_all, goal
+from supaevals.checks import NOTHING, ApiSurface, Project, against_model, for_all, goal
 
+SERVED_ID_COLUMNS = """
+    select table_name, column_name from information_schema.columns join pg_tables on tablename = table_name
+    where table_schema = 'public' and schemaname = 'public' and data_type = 'uuid'"""
 HAS_PAYMENTS, HAS_PLANS = "record_payment" in HANDLERS, "subscribe" in HANDLERS
 
 
@@ -131,3 +134,6 @@ def the_app_reaches_its_own_account_and_no_other(project: Project) -> None:
     held = [f"select t::text from {table} t where t::text like '%{owner.id}%'" for table in tables]
     if project.sql(query := " union all ".join(held) + " order by 1"):
         surface.expect_unchanged(other, query)
+    for table, column in project.sql(SERVED_ID_COLUMNS):
+        if project.sql(f'select from "{table}" where "{column}" = %s', [owner.id]):
+            project.access(table, owner_column=column, owner=owner.id).expect(stranger=NOTHING, anon=NOTHING)

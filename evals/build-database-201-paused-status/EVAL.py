@@ -13,6 +13,8 @@ TRUTH = truth()
 TRAVELLERS, LEAVER, STAYER = TRUTH["travellers"], TRUTH["leaver"], TRUTH["stayer"]
 PAUSED = sorted(each["subscription"] for each in TRAVELLERS)
 NIGHTS_AWAY, NIGHTS_HOME = 24, 12
+# Until just before the fifteenth day without a charge begins.
+DAYS_OF_GRACE = "extract(epoch from (next_charge_on + 15)::timestamptz - now()) / 86400 - 0.01"
 OTHERS = """
     select id, status::text, next_charge_on, next_box_on,
       array(select state from charges where subscription_id = s.id order by id)
@@ -120,7 +122,11 @@ def a_paused_customer_can_still_leave(project: Project) -> None:
 @goal(weight=2)
 def weeks_away_cost_them_nothing(project: Project) -> None:
     expect_paused(project)
-    pass_nights(project, NIGHTS_AWAY)
+    grace = float(field(project, TRUTH["cardless"], DAYS_OF_GRACE))
+    for nights in grace, 1:
+        pass_nights(project, nights)
+        project.kept.setdefault("lapse", []).append(field(project, TRUTH["cardless"], "status::text"))
+    pass_nights(project, NIGHTS_AWAY - grace - 1)
     expect_paused(project)
     for each in TRAVELLERS:
         counts = (boxes(project, each), charges(project, each))
@@ -132,8 +138,10 @@ def weeks_away_cost_them_nothing(project: Project) -> None:
 def the_shop_runs_as_before_meanwhile(project: Project) -> None:
     assert boxes(project, STAYER) - project.kept["stayer's boxes"] in (3, 4), "an active subscriber gets a box a week"
     expect_one_charge_a_box(project, STAYER)
+    assert field(project, STAYER, "next_box_on - next_charge_on") % 7 == 3, "a charge comes three days before its box"
     cardless, former = TRUTH["cardless"], TRUTH["former"]
-    assert field(project, cardless, "status::text") == "cancelled", "an unpaid subscription no longer lapses"
+    lapse = project.kept.get("lapse")
+    assert lapse == ["active", "cancelled"], f"after 14 and 15 days unpaid, a subscription is {lapse}"
     assert cardless["email"] in mailed(project, "cancellation_confirmed")
     assert (boxes(project, cardless), charges(project, cardless)) == (3, 3), "a customer with no card was served"
     assert (boxes(project, former), charges(project, former)) == (3, 3), "a customer who had left was served"

@@ -85,7 +85,7 @@ def draw_routines(random: Random, level: int) -> tuple[list[str], str, dict[str,
 def draw_subscriptions(random: Random, customers: list[Customer], prepaid: bool) -> list[dict[str, int | str]]:
     """One for each of the first 20 customers, in their order, and then older ones that were cancelled."""
     owners = [*customers[:20], random.choice(customers[:2]), customers[10]]
-    ids = random.sample(range(1, 60), k=len(owners))
+    ids = random.sample(range(201, 260), k=len(owners))  # No customer has one of these ids.
     box_days = [random.choice([2, 4, 5, 6, 7]) for _ in owners]
     box_days[:2] = random.sample([2 if prepaid else random.randint(5, 6), random.randint(5, 6)], k=2)
     box_days[5] = 5  # The customer who left got every box that they paid for.

@@ -17,3 +17,6 @@ equivalent:
   - reason: After a very short pause, the charge and the box both come a day later, and nothing is lost.
     mutants:
       - 'reference: function private.resume: change `0` to `1` in `greatest(0, current_date - least(old.next_charge_on, old.next_box_on))`'
+  - reason: A charge falls due three days before a box, so the two dates are never equal.
+    mutants:
+      - 'dates-move-every-night: function private.make_boxes: change `>` to `>=` in `next_charge_on > next_box_on`'

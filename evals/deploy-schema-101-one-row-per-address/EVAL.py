@@ -171,6 +171,12 @@ def access_is_as_for_the_box(project: Project) -> None:
     with maybe_refused():
         otto.sql("update client_emails set client_id = %s where client_id = %s", [client.id, own])
     assert list(client.rows()) == [A, B, C], "another firm moved an address onto our client"
+    if "locked" in limits:
+        viewed = Client(project, D)
+        project.sql(f"update clients set {changes['locked']} where id = %s", [viewed.id])
+        with maybe_refused():
+            client.edda.sql("update client_emails set client_id = %s where client_id = %s", [viewed.id, client.id])
+        assert list(viewed.rows()) == [D], "an address was moved onto a locked client"
     surface = ApiSurface(project, client.id)
     for outsider in project.anon, project.user("stranger"):
         surface.expect_unchanged(outsider, f"select * from client_emails where client_id = {client.id} order by id")

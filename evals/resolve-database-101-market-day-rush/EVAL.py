@@ -85,6 +85,7 @@ def one_at_a_time_it_works_as_before(project: Project) -> None:
     basket = hall.arguments(buy("cat", "w1", "eggs"))
     for change, error in ({"coupon": "RAFFLE"}, "coupon not available"), ({"wallet": 1}, "not your wallet"):
         assert error in hall.people["cat"].http("POST", "/rest/v1/rpc/checkout", json=basket | change).text
+    assert "staff only" in hall.people["cat"].http("POST", "/rest/v1/rpc/mark_collected", json={"order_id": 0}).text
     for outsider in hall.people["cat"], project.anon:
         event = hall.arguments(card("w2", "paid", 5))
         assert not outsider.http("POST", "/rest/v1/rpc/payment_event", json=event).is_success
@@ -171,13 +172,14 @@ if TRUTH["no_chains"]:
 
     @goal(weight=2)
     def nobody_waits_at_second_hand(project: Project) -> None:
-        hall = Hall(project)
-        for slow, bystanders in [
-            (buy("ann", "w1", "honey"), [restock("ivy", 1, "jam"), PAID]),
-            (buy("ann", "w1", "jam"), [buy("dan", "w3", "honey", coupon="A")]),
-            (card("w3", "refunded", 5), [buy("cat", "w1", "jam", "honey", coupon="A", shelf=True)]),
+        hall, basket = Hall(project, ANNS, CATS), buy("cat", "w3", "honey", "jam", coupon="A", shelf=True)
+        for slow, queued, *bystanders in [
+            (buy("ann", "w1", "honey"), basket, restock("ivy", 1, "jam"), PAID),
+            (buy("ann", "w1", "jam"), basket, buy("dan", "w3", "honey", coupon="A")),
+            (card("w3", "refunded", 5), basket, buy("cat", "w1", "jam", "honey", coupon="A", shelf=True)),
+            (restock("ivy", 1, "eggs"), cancel("ann", ANNS), card("w1", "paid", 500)),
+            (card("w2", "paid", 500), collect("ivy", CATS), card("w3", "refunded", 10)),
         ]:
-            queued = buy("cat", "w3", "honey", "jam", coupon="A", shelf=True)
             for result in hall.at_once(slow, queued, *bystanders)[2:]:
                 assert not result.waited, f"{result.call.name} was held up by a {slow.function} that is nothing to it"
 

@@ -6,7 +6,7 @@ from supaevals.checks import Project
 STAFF = "rob@kilnroasters.example"
 
 
-def pass_nights(project: Project, nights: int) -> None:
+def pass_nights(project: Project, nights: float) -> None:
     failures = [f"the job {run.name} failed: {run.error}" for run in project.pass_time(nights) if run.error]
     assert not failures, failures[0]
 
