@@ -124,7 +124,7 @@ def test_the_file_declares_what_is_public_and_the_flag_runs_side_effects(leaky, 
     found = {each["object"]: each["proved"] for each in json.loads((tmp_path / "a.json").read_text())["findings"]}
     quiet = {"public.digest", "buckets.contracts", "public.diary_of", "public.drafts", "public.cards"}
     assert found == dict.fromkeys({*PROVED, "public.orders"} - quiet, True)
-    assert (ran.status, f"Needs attention: {len(found)} findings." in ran.stdout) == (1, True)
+    assert (ran.status, f"Needs attention: {len(found)} findings (" in ran.stdout) == (1, True)
     assert leaky.sql("select last_value from private.outside") == [(7,)]
 
 

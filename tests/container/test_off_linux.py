@@ -44,7 +44,10 @@ def test_the_commands_that_run_natively_import_nothing_of_linuxs():
 
 @pytest.mark.parametrize(
     ("line", "needed"),
-    [("run --runs 2", True), ("run -h", False), ("web", False), ("", False), ("audit --investigator=best", True)],
+    [
+        *(("run --runs 2", True), ("run -h", False), ("web", False), ("", False), ("audit --investigator=best", True)),
+        *(("audit --json app", True), ("audit . --out a.html", True), ("audit --db-url x --out a.html", False)),
+    ],
 )
 def test_only_what_needs_a_sandbox_goes_to_the_container(monkeypatch, line, needed):
     monkeypatch.delenv(ENGINE_VARIABLE, raising=False)

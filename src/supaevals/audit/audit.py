@@ -1,6 +1,8 @@
 """Runs an audit: probes the database, asks the advisors and compares the migrations."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +10,14 @@ import psycopg
 
 from supaevals.audit import credentials, former_members, guests, holes
 from supaevals.audit.advice import add_advice
-from supaevals.audit.connection import connect, name_of
+from supaevals.audit.answers import apply_answers
+from supaevals.audit.connection import connect, name_of, settings_in
 from supaevals.audit.escalation import Escalations
 from supaevals.audit.findings import DiagramTable, Finding, Report
 from supaevals.audit.foreign_access import USER, AccessClassifier, audience
 from supaevals.audit.insertions import into_tenants
 from supaevals.audit.intent import Intent
+from supaevals.audit.locations import add_locations, definitions
 from supaevals.audit.matrix import matrix
 from supaevals.audit.migrations import add_migrations, read_migrations
 from supaevals.audit.privacy import Privacy, has_public_name
@@ -25,38 +29,68 @@ from supaevals.audit.safe_session import (
     without_irreversible_rights,
     without_unreadable_tables,
 )
-from supaevals.audit.severity import WORST_FIRST, Exposure
+from supaevals.audit.served_schemas import served_schemas
+from supaevals.audit.severity import Exposure
 from supaevals.audit.side_effects import SideEffects
+from supaevals.audit.tls import is_unverified
 from supaevals.audit.unproved import UntriedRights
+from supaevals.audit.vault import stored_secret_findings, without_stored_secrets
 from supaevals.core.errors import HarnessError
 from supaevals.database.catalog import Catalog, read_catalog
 from supaevals.database.guardrails.survey import Survey, first_survey
 from supaevals.database.probes.reach import ProbeContext
 from supaevals.database.session import literal
 
+_NO_FUNCTIONS = (
+    "Edge Functions were not examined, since a database does not hold them. `supaevals audit FOLDER` tries them."
+)
+_UNVERIFIED = "The server's identity was not verified, because of the sslmode that you chose."
+_NO_PUBLIC = (
+    "The Data API does not serve the schema public, so its tables count only where a served view or function shows "
+    "them. GraphQL and Realtime may still reach them, and were not examined."
+)
+
 
 def audit(url: str, intent: Intent, migrations: Path | None = None, *, side_effects: bool = False) -> Report:
+    """Audit a live database."""
     files = read_migrations(migrations) if migrations else None
-    with connect(url) as connection:
-        report = Report(name_of(connection))
-        try:
-            with safe_session(connection) as session:
-                catalog = read_catalog(session, intent.schemas)
-                _probe(report, session, catalog, intent, side_effects)
-            _ask_advisors(report, connection, catalog, intent)
-            if files is not None:
-                add_migrations(report, connection, files)
-        except psycopg.Error as error:
-            cause = error.diag.message_primary or "the connection was lost"
-            raise HarnessError(f"the audit could not finish, and has changed nothing: {cause}") from error
-    report.findings = [finding for finding in report.findings if not intent.accepts(finding.object)]
-    report.findings.sort(key=lambda finding: WORST_FIRST.index(finding.severity))
+    with connect(url) as connection, explained_failures():
+        report = audit_database(connection, intent, side_effects=side_effects)
+        if files is not None:
+            add_migrations(report, connection, files)
+            add_locations(report, definitions(list(files.values())))
+    report.notes += [_NO_FUNCTIONS] + [_UNVERIFIED] * is_unverified(settings_in(url))
+    apply_answers(report, intent)
     return report
+
+
+def audit_database(
+    connection: psycopg.Connection[Any], intent: Intent, *, side_effects: bool, schemas: Sequence[str] | None = None
+) -> Report:
+    """Probe the database, and ask the advisors. `schemas` are those that a folder's config serves."""
+    report = Report(name_of(connection), answers_file=str(intent.path))
+    with safe_session(connection) as session:
+        catalog = replace(read_catalog(session), api_schemas=served_schemas(session, intent, schemas))
+        _probe(report, session, catalog, intent, side_effects)
+    _ask_advisors(report, connection, catalog, intent)
+    report.notes += [_NO_PUBLIC] * ("public" not in catalog.api_schemas)
+    return report
+
+
+@contextmanager
+def explained_failures() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        cause = error.diag.message_primary or "the connection was lost"
+        raise HarnessError(f"the audit could not finish, and has changed nothing: {cause}") from error
 
 
 def _probe(report: Report, session: SafeSession, full_catalog: Catalog, intent: Intent, side_effects: bool) -> None:
     effects = SideEffects(session)
     readable, report.unchecked = without_unreadable_tables(session, with_inferred_volatility(full_catalog, effects))
+    report.findings += stored_secret_findings(readable, effects)
+    readable = without_stored_secrets(readable, effects)
     catalog = readable if side_effects else without_irreversible_rights(readable, effects)
     session.no_insert_tables = (
         [] if side_effects else [t for t in readable.tables if t.oid in effects.irreversible_writes]

@@ -1,16 +1,27 @@
 """Opens the user's database. Errors never repeat the driver's message, which can quote part of the password."""
 
+import os
 import re
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from supaevals.audit.tls import tls_settings
+from supaevals.catalog.files import read_bytes
 from supaevals.core.errors import InputError
 
 _URL_FORMAT = "postgresql://postgres:PASSWORD@HOST:5432/postgres, with any @, /, # or % in the password percent-encoded"
+_GET_CERTIFICATE = (
+    "Download Supabase's certificate from your project's dashboard (Database Settings, SSL Configuration), "
+    "and pass it with --ssl-root-cert FILE"
+)
 _CAUSES = {
+    "certificate verify failed|root certificate": f"its certificate could not be verified. {_GET_CERTIFICATE}",
+    "does not match host name|host name must be specified": "its certificate is not for this host's name",
+    "does not support SSL": "it offers no encryption. On a network that you trust, add sslmode=disable to the URL",
     "password authentication failed|SASL|Wrong password": "the password, or the role's name, was refused",
     "no password supplied": "it wants a password: put one in the URL or in PGPASSWORD",
     r'role ".*" does not exist|[Tt]enant.*not found': "there is no such role; through the pooler it is postgres.REF",
@@ -31,14 +42,26 @@ select to_regclass('auth.users') is not null, rolsuper, rolbypassrls and (
 """
 
 
-def connect(url: str) -> psycopg.Connection[Any]:
-    url = url.strip()
+def settings_in(url: str) -> dict[str, str]:
     try:
-        given = conninfo_to_dict(url)
+        given = {key: str(value) for key, value in conninfo_to_dict(url.strip()).items()}
     except (psycopg.Error, UnicodeError):
-        given = {}
-    if not given or "@" in f"{given.get('host')}{given.get('dbname')}" or not _is_port(given.get("port", 0)):
+        raise InputError(f"--db-url: expected {_URL_FORMAT}") from None
+    if not url.strip() or "@" in f"{given.get('host')}{given.get('dbname')}" or not _is_port(given.get("port", 0)):
         raise InputError(f"--db-url: expected {_URL_FORMAT}")
+    return given
+
+
+def secured(url: str, certificate: Path | None = None) -> str:
+    """Return the URL as a connection string that verifies a remote server, against this certificate if one is given."""
+    if certificate and b"-----BEGIN CERTIFICATE-----" not in read_bytes(certificate):
+        raise InputError(f"{certificate}: this is no certificate in PEM form. {_GET_CERTIFICATE}")
+    given = settings_in(url)
+    return make_conninfo("", **given | tls_settings(given, certificate)) or url
+
+
+def connect(url: str) -> psycopg.Connection[Any]:
+    given = settings_in(url := secured(url))
     try:
         connection = psycopg.connect(
             url, autocommit=True, prepare_threshold=None, connect_timeout=10, application_name="supaevals audit"
@@ -47,7 +70,8 @@ def connect(url: str) -> psycopg.Connection[Any]:
         cause = next(
             (message for pattern, message in _CAUSES.items() if re.search(pattern, str(error))), "it does not answer"
         )
-        place = f"{given.get('host', 'localhost')}:{given.get('port', 5432)}"
+        host = given.get("host") or os.environ.get("PGHOST", "localhost")
+        place = f"{host}:{given.get('port') or os.environ.get('PGPORT', 5432)}"
         raise InputError(f"could not connect to the database at {place}: {cause}") from None
     if problem := _unmet_requirement(connection):
         connection.close()
@@ -62,7 +86,7 @@ def name_of(connection: psycopg.Connection[Any]) -> str:
 
 
 def _is_port(text: object) -> bool:
-    return bool(re.fullmatch(r"\d{1,5}(,\d{1,5})*", str(text)))
+    return bool(re.fullmatch(r"\d{0,5}(,\d{0,5})*", str(text)))
 
 
 def _unmet_requirement(connection: psycopg.Connection[Any]) -> str | None:

@@ -1,9 +1,11 @@
 """The audit's report and its parts. No part holds a row's contents."""
 
+from collections import Counter
+from collections.abc import Sized
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
-from supaevals.audit.severity import Exposure, Severity, worst
+from supaevals.audit.severity import WORST_FIRST, Exposure, Severity, worst
 
 Kind = Literal[
     "access",
@@ -18,8 +20,18 @@ Kind = Literal[
     "history",
     "drift",
 ]
+Verdict = Literal["ok", "incomplete", "needs-attention"]
 
 _WITHOUT_EXPOSURE: dict[Kind, Severity] = {"credential": "high", "history": "low", "drift": "low"}
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,8 @@ class Finding:
     advice: str = ""
     """What to do if there is no SQL, or what to know before running it."""
     proved: bool = True
+    location: Location | None = None
+    """Where the object was last defined, if the audit has the project's files."""
 
     @property
     def severity(self) -> Severity:
@@ -113,13 +127,24 @@ class Report:
     tables: list[DiagramTable] = field(default_factory=list)
     explanation: str | None = None
     investigator: str | None = None
+    answers_file: str = "supabase/audit.yaml"
+    sign_ups: bool = True
+    """False if a folder's config lets nobody make an account."""
 
     @property
-    def verdict(self) -> Literal["ok", "needs-attention"]:
-        return "needs-attention" if self.findings else "ok"
+    def verdict(self) -> Verdict:
+        return "needs-attention" if self.findings else "incomplete" if self.questions or self.unchecked else "ok"
 
     @property
     def headline(self) -> str:
-        if count := len(self.findings):
-            return f"Needs attention: {count} finding{'s' * (count > 1)}."
-        return "OK, as far as it could be checked." if self.unchecked else "OK."
+        counts = Counter(finding.severity for finding in self.findings)
+        severities = ", ".join(f"{counts[each]} {each}" for each in WORST_FIRST if counts[each])
+        left = [_counted(self.questions, "question", " for you"), _counted(self.unchecked, "thing", " not checked")]
+        if self.findings:
+            rest = f" Also {' and '.join(filter(None, left))}." * any(left)
+            return f"Needs attention: {_counted(self.findings, 'finding')} ({severities}).{rest}"
+        return f"Incomplete: {' and '.join(filter(None, left))}." if any(left) else "OK."
+
+
+def _counted(items: Sized, noun: str, rest: str = "") -> str:
+    return f"{len(items)} {noun}{'s' * (len(items) > 1)}{rest}" if len(items) else ""

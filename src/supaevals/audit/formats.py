@@ -6,31 +6,18 @@ from dataclasses import asdict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from supaevals.audit import drawing
-from supaevals.audit.findings import AccessRow, Finding, Report
+from supaevals.audit import access_table, drawing, wording
+from supaevals.audit.answers import answer_lines
+from supaevals.audit.findings import Finding, Question, Report
 from supaevals.core.text import visible
 from supaevals.results.formats import escaped
-
-HEADINGS = ("", "anyone", "anyone who signs up", "a row's own user")
-LEGEND = "The middle two are rights over other people's rows. A right that was not tried has a question mark."
-
-_MAX_NAMES = 6
-
-
-def cells(rights: AccessRow) -> tuple[str, ...]:
-    names = [name.removeprefix("public.") for name in rights.objects]
-    more = f" and {len(names) - _MAX_NAMES} more" if len(names) > _MAX_NAMES else ""
-    return ", ".join(names[:_MAX_NAMES]) + more, rights.anyone, rights.signed_in, rights.owner
 
 
 def as_json(report: Report) -> str:
     parts = {name: value for name, value in asdict(report).items() if name != "tables"}
-    parts["findings"] = [_finding(each) for each in report.findings]
+    parts["findings"] = [_finding(each, report) for each in report.findings]
+    parts["questions"] = [_question(each, report) for each in report.questions]
     return json.dumps({"verdict": report.verdict, **parts}, indent=2) + "\n"
-
-
-def _finding(finding: Finding) -> dict[str, object]:
-    return {"severity": finding.severity, "columns": finding.columns, **asdict(finding)}
 
 
 def as_markdown(report: Report) -> str:
@@ -41,12 +28,43 @@ def as_html(report: Report) -> str:
     return _render("report.html", report, autoescape=True)
 
 
+def _finding(finding: Finding, report: Report) -> dict[str, object]:
+    return {
+        "object": finding.object,
+        "severity": finding.severity,
+        "in_plain_words": " ".join(wording.sentences(finding, report)),
+        "columns": finding.columns,
+        **asdict(finding),
+        "agent_prompt": wording.agent_prompt(finding, report),
+    }
+
+
+def _question(question: Question, report: Report) -> dict[str, object]:
+    finding = question.finding
+    return {
+        "object": finding.object,
+        "question": " ".join([*wording.sentences(finding, report), "Is that meant?"]),
+        "columns": finding.columns,
+        "why": finding.why,
+        "guess": question.guess,
+        "severity_if_not_meant": finding.severity,
+        "if_meant": answer_lines(question, meant=True),
+        "if_not_meant": answer_lines(question, meant=False),
+        "location": finding.location and asdict(finding.location),
+    }
+
+
 def _render(template: str, report: Report, *, autoescape: bool) -> str:
     loader = PackageLoader(__package__, "templates")
     pages = Environment(loader=loader, autoescape=autoescape, undefined=StrictUndefined, trim_blocks=True)
-    pages.filters |= {"text": escaped, "fenced": _fenced}
-    shown = {"headings": HEADINGS, "legend": LEGEND, "rows": map(cells, report.access), "drawing": drawing}
-    return visible(pages.get_template(template).render(report=report, **shown)) + "\n"
+    pages.filters |= {"text": _text, "fenced": _fenced}
+    helpers = {"table": access_table, "wording": wording, "drawing": drawing, "answer_lines": answer_lines}
+    return visible(pages.get_template(template).render(report=report, **helpers)) + "\n"
+
+
+def _text(text: object) -> str:
+    """GitHub also makes links of bare addresses."""
+    return re.sub(r":(?=//)|(?<=www)\.", r"\\\g<0>", escaped(str(text)))
 
 
 def _fenced(text: str, language: str = "") -> str:

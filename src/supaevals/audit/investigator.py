@@ -50,7 +50,7 @@ def investigate(report: Report, url: str, experiment: Experiment, timeout: float
     report.explanation = record.report or None
     if not record.report or record.stop_reason != "finished":
         cause = record.error or f"it stopped ({record.stop_reason})"
-        report.unchecked.append(f"{experiment.name} gave no whole explanation: {cause}")
+        report.notes.append(f"{experiment.name} gave no whole explanation: {cause}")
 
 
 def _run(folder: Path, experiment: Experiment, findings: str, schema: str, timeout: float) -> PlannedRun:

@@ -9,6 +9,7 @@ from typing import Any
 import psycopg
 
 from supaevals.audit.side_effects import SideEffects
+from supaevals.audit.vault import replace_secrets
 from supaevals.core.errors import HarnessError
 from supaevals.database.catalog import SECRETS, Catalog, Relation
 from supaevals.database.session import Actor, Outcome, Session, open_session
@@ -17,6 +18,7 @@ MAX_SECONDS = 600
 _STATEMENT_TIMEOUT = "set local statement_timeout = '2s'"
 _OWN_STATEMENT_TIMEOUT = "set local statement_timeout = '10s'"
 _LOCK_TIMEOUT = "set local lock_timeout = '250ms'"
+_WRONG_KEY = "39000"
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class SafeSession(Session):
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         super().__init__(connection)
         self.last: Trial | None = None
+        self.has_stand_ins = False
+        """Whether Vault holds secrets, which have stand-ins during this session."""
         self.no_insert_tables: list[Relation] = []
         """The session inserts no temporary row into these tables."""
         self.deadline = time.monotonic() + MAX_SECONDS
@@ -50,7 +54,10 @@ class SafeSession(Session):
             self.stalled.setdefault(route, f"the audit's {MAX_SECONDS // 60} minutes ran out")
         self.last = Trial(actor, statement, before)
         timed = f"{_STATEMENT_TIMEOUT}; {statement}"
-        return super().attempt(actor, route, timed, f"{_STATEMENT_TIMEOUT}; {_LOCK_TIMEOUT}; {before}", after)
+        outcome = super().attempt(actor, route, timed, f"{_STATEMENT_TIMEOUT}; {_LOCK_TIMEOUT}; {before}", after)
+        if outcome.sqlstate == _WRONG_KEY and self.has_stand_ins:
+            self.stalled[route] = "it could not decrypt, perhaps because the audit keeps Vault's real keys from it"
+        return outcome
 
     @contextmanager
     def after(self, actor: Actor, statement: str) -> Iterator[bool]:
@@ -69,6 +76,7 @@ def safe_session(connection: psycopg.Connection[Any]) -> Iterator[SafeSession]:
         if connection.info.server_version >= 170000:
             session.arrange(*(f"set local transaction_timeout = '{each}s'" for each in (0, MAX_SECONDS + 60)))
         try:
+            session.has_stand_ins = replace_secrets(session)
             yield session
         except (psycopg.errors.LockNotAvailable, psycopg.errors.QueryCanceled) as error:
             raise HarnessError(f"the audit gave way, and has changed nothing: {session.cause(error)}") from error

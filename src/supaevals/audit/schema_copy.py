@@ -6,7 +6,7 @@ import subprocess
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from supaevals.audit.connection import connect, on_own_schemas
+from supaevals.audit.connection import connect, on_own_schemas, secured
 from supaevals.core.errors import HarnessError
 from supaevals.toolchain.tools import tool
 
@@ -26,7 +26,7 @@ def schema_only(url: str) -> str:
     """Dump the schema. On loading, statements that fail here, such as for a missing extension, are skipped."""
     with connect(url) as connection:
         ((schemas, before, after),) = connection.execute(on_own_schemas("schema_copy.sql"))
-    dump = re.sub(r"^\\(un)?restrict .*\n", "", _dump(url.strip(), schemas), flags=re.MULTILINE)
+    dump = re.sub(r"^\\(un)?restrict .*\n", "", _dump(secured(url), schemas), flags=re.MULTILINE)
     return _SECRETS.sub(
         "REDACTED", "\n".join([_PREAMBLE, *before, dump, "set search_path = public, extensions;", *after])
     )

@@ -1,9 +1,12 @@
 import gc
+import os
+import sys
+from contextlib import ExitStack
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 from supaevals.cli import options
 from supaevals.core.errors import InputError, SupaevalsError
@@ -14,15 +17,33 @@ class Format(StrEnum):
     json = "json"
     markdown = "markdown"
     html = "html"
+    sarif = "sarif"
 
 
-_BY_SUFFIX = {".json": Format.json, ".md": Format.markdown, ".html": Format.html, ".htm": Format.html}
+_BY_SUFFIX = {
+    ".json": Format.json,
+    ".md": Format.markdown,
+    ".html": Format.html,
+    ".htm": Format.html,
+    ".sarif": Format.sarif,
+}
+_EXIT_STATUS = {"ok": 0, "needs-attention": 1, "incomplete": 3}
+_URL_VARIABLE = "SUPABASE_DB_URL"
 
 
 def command(
-    db_url: Annotated[str, Option(metavar="URL", envvar="SUPABASE_DB_URL", help="As the role postgres.")],
+    folder: Annotated[
+        Path | None, Argument(help="A project's folder, which is run in a sandbox.", show_default=False)
+    ] = None,
+    db_url: Annotated[
+        str | None, Option(metavar="URL", help=f"A live database, as the role postgres. By default, ${_URL_VARIABLE}.")
+    ] = None,
+    ssl_root_cert: Annotated[
+        Path | None, Option(metavar="FILE", help="Supabase's certificate, from the dashboard's Database Settings.")
+    ] = None,
     public: Annotated[
-        Path | None, Option(metavar="FILE", help="What is public on purpose. By default, supabase/audit.yaml.")
+        Path | None,
+        Option(metavar="FILE", help="Your answers on what is meant to be open. By default, supabase/audit.yaml."),
     ] = None,
     migrations: Annotated[Path | None, Option(metavar="DIR", help="Check the history, and look for drift.")] = None,
     allow_side_effects: Annotated[
@@ -33,25 +54,38 @@ def command(
     ] = None,
     form: Annotated[Format, Option("--format", case_sensitive=False, help="Of standard output.")] = Format.terminal,
     out: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Also write a .html, .md or .json file. Repeatable.")
+        list[Path] | None, Option(metavar="FILE", help="Also write a .html, .md, .json or .sarif file. Repeatable.")
     ] = None,
+    ask: Annotated[
+        bool | None, Option("--ask/--no-ask", help="Ask the questions, and save the answers. On in a terminal.")
+    ] = None,
+    proofs: Annotated[bool, Option("--proofs", help="Show each finding's proof in the terminal.")] = False,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     results: options.Results = options.DEFAULT_RESULTS,
     evals_dir: options.UnusedDir = None,
     experiments_dir: options.ExperimentsDir = None,
     as_json: options.Json = False,
 ) -> None:
-    """Prove who can read and write what in your own project. Everything is rolled back."""
-    from supaevals.audit import formats
+    """Find out who can read and write what in your own project, from its folder or its database."""
+    from supaevals.audit import formats, sarif
     from supaevals.audit.audit import audit
+    from supaevals.audit.connection import secured
     from supaevals.audit.intent import Intent
     from supaevals.catalog.files import load_dot_env
+    from supaevals.cli.audit_questions import ask_questions
     from supaevals.cli.audit_view import show_report
     from supaevals.cli.reading import emit
 
+    form = Format.json if as_json else form
     for path in out or ():
         if path.suffix.lower() not in _BY_SUFFIX:
-            raise InputError(f"{path}: --out takes a .html, .md or .json file")
+            raise InputError(f"{path}: --out takes a .html, .md, .json or .sarif file")
+    for option, value in {"--db-url": db_url, "--ssl-root-cert": ssl_root_cert, "--migrations": migrations}.items():
+        if folder and value:
+            raise InputError(f"{option} is for a live database; leave it out, or leave out the folder")
+    db_url = db_url or os.environ.get(_URL_VARIABLE)
+    if not folder and not db_url:
+        raise InputError("give your project's folder, as in `supaevals audit .`, or a database with --db-url")
     experiment = None
     if investigator:
         from supaevals.audit.investigator import choose_investigator, investigate
@@ -59,18 +93,33 @@ def command(
         load_dot_env()
         experiment = choose_investigator(investigator, experiments_dir, results)
     gc.set_threshold(200_000)  # The samples are millions of objects with no cycles, which need no looking over.
-    report = audit(db_url, Intent(public), migrations, side_effects=allow_side_effects)
-    if experiment and report.findings:
-        try:
-            investigate(report, db_url, experiment, timeout)
-        except SupaevalsError as error:
-            report.unchecked.append(f"{experiment.name} could not be asked: {error}")
+    with ExitStack() as stack:
+        if folder:
+            from supaevals.audit.folder import audit_folder
 
-    writers = {Format.json: formats.as_json, Format.markdown: formats.as_markdown, Format.html: formats.as_html}
-    if writer := writers.get(Format.json if as_json else form):
+            report, url = stack.enter_context(audit_folder(folder, public))
+        else:
+            url = secured(db_url or "", ssl_root_cert)
+            report = audit(url, Intent(public), migrations, side_effects=allow_side_effects)
+        is_interactive = form == Format.terminal and sys.stdin.isatty() and sys.stdout.isatty()
+        if report.questions and (is_interactive if ask is None else ask):
+            ask_questions(report)
+        if experiment and report.findings:
+            try:
+                investigate(report, url, experiment, timeout)
+            except SupaevalsError as error:
+                report.notes.append(f"{experiment.name} could not be asked: {error}")
+
+    writers = {
+        Format.json: formats.as_json,
+        Format.markdown: formats.as_markdown,
+        Format.html: formats.as_html,
+        Format.sarif: sarif.as_sarif,
+    }
+    if writer := writers.get(form):
         emit(writer(report))
     else:
-        show_report(report)
+        show_report(report, proofs=proofs)
     for path in out or ():
         emit(writers[_BY_SUFFIX[path.suffix.lower()]](report), path)
-    raise Exit(bool(report.findings))
+    raise Exit(_EXIT_STATUS[report.verdict])
