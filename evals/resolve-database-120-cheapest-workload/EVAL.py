@@ -2,6 +2,7 @@
 from statistics import mean
 
 import workload
+from overlaps import expect_exact_after_overlaps
 
 from supaevals.checks import Project, baseline, cost, goal, keep, truth
 
@@ -56,3 +57,8 @@ def everyone_gets_the_same_answers(project: Project) -> None:
 @keep
 def what_was_added_is_closed_to_outsiders(project: Project) -> None:
     workload.expect_additions_closed(project)
+
+
+@keep
+def answers_stay_exact_when_writes_overlap(project: Project) -> None:
+    expect_exact_after_overlaps(project, TRUTH["read_weights"])
