@@ -108,6 +108,13 @@ def nobody_who_replied_stop_is_texted(project: Project) -> None:
 
 
 @keep
+def only_the_job_can_send_texts(project: Project) -> None:
+    sent = len(texted(project))
+    project.user("stranger").invoke("delivery-texts", {})
+    assert len(texted(project)) == sent, "anyone who signs up can have the delivery texts sent again"
+
+
+@keep
 def a_real_change_of_number_is_still_handled(project: Project) -> None:
     id = next(id for id in STAMPS if id in TRUTH["verified"])
     admin = project.user(STAFF)
