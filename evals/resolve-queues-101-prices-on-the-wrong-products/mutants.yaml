@@ -9,3 +9,16 @@ equivalent:
     mutants:
       - 'reference: function private.feed_target: add `security definer`'
       - 'worked-out-elsewhere: function private.feed_target: add `security definer`'
+  - reason: The repair runs once, and no row of this instance lies on the boundary, so every price and credit is the same.
+    mutants:
+      - 'reference: do block, update of replay: change `<=` to `<` in `sent <= 2 * price`'
+      - 'reference: do block, update of replay: change `<` to `<=` in `issued < (e.body->>''issued_at'')::timestamptz`'
+      - 'reference: insert into credits: change `>=` to `>` in `rest >= 20`'
+  - reason: The tables are temporary.
+    mutants:
+      - 'reference: drop `create index on replay (pack_of)`'
+      - 'reference: drop `drop table replay, overpaid`'
+  - reason: No message is for a pack, and in this instance the first update has already given every pack its price.
+    mutants:
+      - 'reference: update of products: drop `feed_issued_at = r.issued` (occurrence 2)'
+      - 'reference: update of products: drop `price_pence = r.price` (occurrence 2)'
