@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
-from supaevals.catalog.files import Form, OneOrMany
+from supaevals.catalog.files import Form, Names, OneOrMany, Variables
 from supaevals.catalog.scalars import Data
 
 _EXPECTATIONS = {
@@ -44,12 +44,12 @@ class YamlCheck(Form):
     http: Annotated[str, AfterValidator(_request_line)] | None = None
     """A method and a path, such as `GET /rest/v1/notes`."""
     body: Data = None
-    headers: dict[str, str] = {}
+    headers: Variables = {}
     json_: Data = Field(None, alias="json")
     """The response's JSON."""
 
     shell: str | None = None
-    status: OneOrMany[int] | None = None
+    status: Names[int] | None = None
     """The expected HTTP or exit status. By default, any that means success."""
     contains: OneOrMany[str] = []
     lacks: OneOrMany[str] = []

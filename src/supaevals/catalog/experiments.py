@@ -11,7 +11,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from supaevals.catalog.files import Form, OneOrMany, read_yaml
+from supaevals.catalog.files import Form, Names, Variables, read_yaml
 from supaevals.catalog.network import Network
 from supaevals.catalog.price import Price
 from supaevals.catalog.scripts import yaml_files
@@ -54,7 +54,7 @@ class Program(Form):
     """A folder that is made available whole, for a program of many files. A Python project's needs are installed."""
     package: Annotated[str, _exact(_PACKAGE, "name@1.2.3 or pypi:name==1.2.3")] | None = None
     """An npm or PyPI package to install. `command` may start with one of the package's commands."""
-    env: dict[str, str] = {}
+    env: Variables = {}
 
 
 class Server(Program):
@@ -62,7 +62,7 @@ class Server(Program):
 
     url: str | None = None
     """The address of a remote server that speaks Streamable HTTP. `${NAME}` stands for a variable of yours."""
-    headers: dict[str, str] = {}
+    headers: Variables = {}
     """Sent to `url` from outside the agent's machine. `${NAME}` stands for a variable of yours."""
 
 
@@ -81,13 +81,13 @@ class Settings(Program):
     """Reasoning effort, in the agent's own words."""
     price: Price | None = None
     """The model's price, in place of that in genai-prices. It is not inherited by another model."""
-    helper_models: OneOrMany[str] = []
+    helper_models: Names[str] = []
     """Other models of the same provider that the agent may call. `*` stands for part of a name."""
-    allow_fields: OneOrMany[str] = []
+    allow_fields: Names[str] = []
     """Top-level fields of a model request that the proxy relays although it does not know them."""
-    suite: OneOrMany[Token[str]] = []
+    suite: Names[Token[str]] = []
     """The experiment suites that it belongs to. Not inherited."""
-    skills: OneOrMany[Annotated[str, AfterValidator(_skill_source)]] | None = None
+    skills: Names[Annotated[str, AfterValidator(_skill_source)]] | None = None
     """Folders, or git URLs with a commit."""
     docs: Annotated[str, _word(*_DOCS_WORDS)] = "live"
     """`live`, `none`, or a folder of Markdown."""

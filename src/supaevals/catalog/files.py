@@ -47,6 +47,21 @@ OneOrMany = Annotated[
 ]
 
 
+def _split_at_commas(value: Any) -> Any:
+    """A comma within brackets, as in a function's signature, or within double quotes does not split."""
+    if not isinstance(value, str):
+        return value if isinstance(value, list) else [value]
+    parts = re.findall(r'(?:\([^()]*\)|\{[^{}]*\}|"[^"]*"|[^,])+', value)
+    return [type(value)(part.strip()) for part in parts if part.strip()] or [value]
+
+
+Names = Annotated[list[T], BeforeValidator(_split_at_commas), GetPydanticSchema(get_pydantic_json_schema=_one_or_many)]
+"""Like `OneOrMany`, for items that hold no comma: `a, b` is the same as `[a, b]`."""
+
+Variables = dict[str, Annotated[str, BeforeValidator(lambda value: "" if value is None else value)]]
+"""Environment variables or headers. `true` and `1.50` are that text, and a name with no value is empty."""
+
+
 def fold(name: str) -> str:
     """A name without its letter case and separators, for comparing."""
     return re.sub(r"[\s_-]+", "", name).casefold()

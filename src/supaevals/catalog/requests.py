@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from supaevals.catalog.files import Form, OneOrMany, line_with
+from supaevals.catalog.files import Form, Names, line_with
 from supaevals.catalog.prompts import Finding, FindingName, read_prompt_as
 from supaevals.core.errors import InputError
 from supaevals.core.litter import entries
@@ -20,8 +20,8 @@ _FOLDER_NAME = re.compile(r"(\d+)(?:-([A-Za-z][\w-]*))?")
 class RequestFrontMatter(Form):
     title: Annotated[str, Field(min_length=1)]
     """Names the request in the results. The agent does not see it."""
-    may_change: OneOrMany[str] = []
-    may_open: OneOrMany[str] = []
+    may_change: Names[str] = []
+    may_open: Names[str] = []
     findings: dict[FindingName, Finding] = {}
 
 

@@ -4,36 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, ValidationError
-
-from supaevals.catalog.files import Form, explain, read_bytes, read_env, read_text, read_yaml
+from supaevals.catalog.files import Form, read_bytes, read_env, read_text, read_yaml
+from supaevals.catalog.logs import read_logs
 from supaevals.catalog.scalars import Data
 from supaevals.core.digest import files_under
 from supaevals.core.errors import InputError, unknown
 from supaevals.core.litter import entries
-from supaevals.core.log_sources import SEED_SOURCES
 from supaevals.core.project import Seed, SeedFunction, SeedLog, SeedObject, SqlFile
 
 _ENTRIES = ("project.sql", "logs.jsonl", "config.yaml", "functions", "storage", "README.md")
-
-
-def _known_source(source: str) -> str:
-    if source.lower() not in SEED_SOURCES:
-        raise ValueError(unknown("source", source, SEED_SOURCES))
-    return source.lower()
-
-
-class _LogLine(Form):
-    ts: Annotated[datetime, AfterValidator(lambda ts: ts if ts.tzinfo else ts.replace(tzinfo=UTC))] = Field(
-        default_factory=lambda: datetime.now(UTC)
-    )
-    source: Annotated[str, AfterValidator(_known_source)]
-    level: Annotated[str, AfterValidator(str.lower)] = "info"
-    message: str = ""
-    metadata: dict[str, Any] = {}
-    id: str | None = None
 
 
 class FunctionSettings(Form):
@@ -58,7 +38,7 @@ def read_seed(remote: Path, *, shift_logs: bool = False) -> Seed:
     for stray in sorted(present.difference(_ENTRIES)):
         raise InputError(f"{remote / stray}: {unknown('file', stray, _ENTRIES)}")
     config = read_yaml(remote / "config.yaml", RemoteConfig) if "config.yaml" in present else RemoteConfig()
-    logs = _read_logs(remote / "logs.jsonl") if "logs.jsonl" in present else []
+    logs = read_logs(remote / "logs.jsonl") if "logs.jsonl" in present else []
     secrets = remote / "functions/.env"
     return Seed(
         sql=(read_sql(remote / "project.sql"),) if "project.sql" in present else (),
@@ -75,17 +55,6 @@ def shifted(logs: Sequence[SeedLog]) -> tuple[SeedLog, ...]:
     now = datetime.now(UTC)
     delay = now - timedelta(minutes=1) - max((log.ts for log in logs), default=now)
     return tuple(replace(log, ts=log.ts + timedelta(seconds=int(delay.total_seconds()))) for log in logs)
-
-
-def _read_logs(path: Path) -> list[SeedLog]:
-    logs = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if line.strip():
-            try:
-                logs.append(SeedLog(**dict(_LogLine.model_validate_json(line))))
-            except ValidationError as error:
-                raise InputError(f"{path}:{number}: {explain(error)[1]}") from error
-    return logs
 
 
 def _read_functions(remote: Path, config: RemoteConfig) -> tuple[SeedFunction, ...]:
