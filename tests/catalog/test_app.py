@@ -14,7 +14,7 @@ from supaevals.catalog.app.migrations import read_file_or_migrations
 from supaevals.core.errors import InputError
 from supaevals.core.project import Seed
 from supaevals.stack.stack import serve
-from tests.support.files import write
+from tests.support.cli import write_files
 
 CONFIG = """\ufeff
 project_id = "shop"
@@ -76,7 +76,7 @@ APP = {
 
 
 def test_an_app_is_served_with_its_migrations_seeds_functions_and_config(tmp_path):
-    app = read_app(write(tmp_path, APP))
+    app = read_app(write_files(tmp_path, APP))
     assert read_app(tmp_path / "supabase").seed == app.seed
     assert [function.slug for function in app.seed.functions] == ["hello"]
     assert [warning.removeprefix(f"{tmp_path}/supabase/") for warning in app.warnings] == [
@@ -98,7 +98,7 @@ def test_an_app_is_served_with_its_migrations_seeds_functions_and_config(tmp_pat
 
 
 def test_an_sql_error_names_the_migration_and_its_line(tmp_path):
-    write(tmp_path, {"1_a.sql": "create table a ();", "2_b.sql": "-- Two.\n\nalter table b add c int;\n"})
+    write_files(tmp_path, {"1_a.sql": "create table a ();", "2_b.sql": "-- Two.\n\nalter table b add c int;\n"})
     files, _ = read_file_or_migrations(tmp_path)
     with pytest.raises(InputError, match=r'2_b.sql:3: relation "b" does not exist'), serve(Seed(sql=files)):
         pass
@@ -106,7 +106,7 @@ def test_an_sql_error_names_the_migration_and_its_line(tmp_path):
 
 def test_declared_schemas_stand_in_for_migrations(tmp_path):
     config = '{ // Ours.\n"db": {"migrations": {"schema_paths": ["schemas/z.sql", "schemas/**/*.sql", "no.sql",]}}}'
-    write(tmp_path, {"config.jsonc": config, "schemas/z.sql": "", "schemas/a/b.sql": "", "seed.sql": ""})
+    write_files(tmp_path, {"config.jsonc": config, "schemas/z.sql": "", "schemas/a/b.sql": "", "seed.sql": ""})
     app = read_app(tmp_path)
     assert [Path(file.path).name for file in app.seed.sql] == ["z.sql", "b.sql", "seed.sql"]
     assert app.warnings == (f"{tmp_path}/config.jsonc: no file matches no.sql",)
@@ -126,13 +126,13 @@ def test_declared_schemas_stand_in_for_migrations(tmp_path):
 )
 def test_a_faulty_app_is_refused_with_the_place(tmp_path, files, message):
     with pytest.raises(InputError, match=message):
-        read_app(write(tmp_path, files))
+        read_app(write_files(tmp_path, files))
 
 
 def test_a_variable_comes_from_the_given_environment_first_and_an_unset_one_is_reported(tmp_path, monkeypatch):
     monkeypatch.setenv("SITE", "https://not-given.example.com")
     config = '[api]\nmax_rows = "env(ROWS)"\n[auth]\nsite_url = "env(SITE)"'
-    app = read_app(write(tmp_path, {"supabase/config.toml": config, "supabase/.env": "ROWS=1"}), {"ROWS": "2"})
+    app = read_app(write_files(tmp_path, {"supabase/config.toml": config, "supabase/.env": "ROWS=1"}), {"ROWS": "2"})
     assert app.seed.config == {"postgrest": {"max_rows": 2}}
     assert app.warnings[0].endswith(":4: auth.site_url: SITE is not set, so this setting is left out")
 

@@ -11,12 +11,13 @@ from supaevals.catalog.check_files import CheckFile
 from supaevals.catalog.equivalents import lists_mutants
 from supaevals.catalog.files import read_text, read_yaml
 from supaevals.catalog.generation.sources import GENERATOR, source_files
+from supaevals.catalog.ignored import EVERYTHING
 from supaevals.catalog.prompts import Finding, FrontMatter
 from supaevals.catalog.python_source import code_of, imported_names, names_read, setup_statements
 from supaevals.catalog.requests import FOLDER as REQUESTS
 from supaevals.catalog.requests import Request
 from supaevals.catalog.scripts import read_script, yaml_files
-from supaevals.core.digest import digest
+from supaevals.core.digest import digest, files_under
 from supaevals.core.errors import InputError
 
 _STARTING_STATE = ("remote", "local")
@@ -24,7 +25,8 @@ _NEITHER = ("solutions", "decoys", "README.md")
 _BASELINE_HOOKS = rb"\b(baseline|look_only)\b"
 _TWIN = rb"\bTwin\b|@(\w+\.)*cost\b"
 _REFERENCE_SOURCES = ("solutions/reference.", "solutions/parts/")
-_LABELS = {"stage", "suite", "product", "topic", "motivation"}
+_LABELS = {"stage", "suite", "product", "topic", "motivation", "include_ignored"}
+"""The keys that are in no digest. The files that `includeIgnored` brings in count by their content."""
 _GRADING_KEYS = {"may_change", "may_open", "guard_local", "findings"}
 
 
@@ -45,7 +47,8 @@ def digests_of(
 
     The exception is the reference solution of an eval with a `Twin` or a `@cost`, which is part of its checks.
     """
-    files = {name: path for name, path in _files(folder).items() if _own_name(name).lower() != "prompt.md"}
+    sources = source_files([folder], included_by(meta, check_file))
+    files = {name: path for name, path in _counted(sources).items() if _own_name(name).lower() != "prompt.md"}
     state = {name: path for name, path in files.items() if name.split("/")[0] in _STARTING_STATE}
     grading = {name: _code(path, path == check_file) for name, path in files.items() if name not in state}
 
@@ -71,7 +74,7 @@ def digests_of_generated(
     folders: Sequence[Path], meta: FrontMatter, request: str, check_file: Path | None
 ) -> EvalDigests:
     """The digests that all of a generated eval's instances share. Any file but the checks' code may shape the task."""
-    sources = source_files(folders)
+    sources = source_files(folders, included_by(meta, check_file))
     files = {name: path for name, path in _counted(sources).items() if name.lower() != "prompt.md"}
     state = {name for name in files if name.split("/")[0] in _STARTING_STATE}
     code = {name: _content(path) if name in state else _code(path, path == check_file) for name, path in files.items()}
@@ -96,7 +99,14 @@ def digests_of_generated(
 
 def format_1_digest(folder: Path) -> str:
     """The one digest that format 1 had, by which its sweeps know their evals."""
-    return digest(*(digest(name, _content(path)) for name, path in _files(folder).items()))
+    files = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
+    return digest(*(digest(name, _content(path)) for name, path in _counted(files).items()))
+
+
+def included_by(meta: FrontMatter, check_file: Path | None) -> Sequence[str]:
+    """The ignored files that belong to an eval. One that was written for supabase/evals has no way to name them."""
+    is_original = check_file is not None and check_file.suffix.lower() == ".ts"
+    return EVERYTHING if is_original and meta.include_ignored is None else meta.include_ignored or ()
 
 
 def parse_python(path: Path) -> ast.Module:
@@ -119,10 +129,6 @@ def _asked(findings: Mapping[str, Finding]) -> str:
 def _own_name(name: str) -> str:
     """The path of a file within its request's folder, or within the eval's if it belongs to no request."""
     return re.sub(rf"^{REQUESTS}/[^/]+/", "", name)
-
-
-def _files(folder: Path) -> dict[str, Path]:
-    return _counted(source_files([folder]))
 
 
 def _imported(path: Path, modules: dict[str, Path]) -> list[str]:

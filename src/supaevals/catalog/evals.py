@@ -1,13 +1,15 @@
 """An eval's folder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from supaevals.catalog.check_files import CheckFile
-from supaevals.catalog.digests import EvalDigests, digests_of, digests_of_generated, parse_python
+from supaevals.catalog.digests import EvalDigests, digests_of, digests_of_generated, included_by, parse_python
 from supaevals.catalog.files import line_with, read_yaml
 from supaevals.catalog.generation.sources import APPS, GENERATOR
+from supaevals.catalog.ignored import left_out, names_nothing
 from supaevals.catalog.prompts import FrontMatter, read_prompt
 from supaevals.catalog.requests import Request, read_requests
 from supaevals.catalog.scripts import Script, read_script, yaml_files
@@ -63,6 +65,15 @@ class Eval:
     def folders(self) -> list[Path]:
         """The folder of the app that it shares, if any, and then its own."""
         return _folders(self.path, self.meta)
+
+    @property
+    def included(self) -> Sequence[str]:
+        """Patterns for the files in `local/` that belong to it although git ignores them."""
+        return included_by(self.meta, self.check_file)
+
+    def left_out(self) -> frozenset[Path]:
+        """What lies in its folders and is no part of it."""
+        return frozenset(path for folder in self.folders for path in left_out(folder, self.included))
 
     @property
     def scripts_folder(self) -> Path:
@@ -158,6 +169,9 @@ class Eval:
         prompt = self.path / "PROMPT.md"
         if self.meta.project_running and not any((self.path / "local/supabase").glob("config.*")):
             raise InputError(f"{prompt}: local/supabase has no config to start; add one, or set projectRunning: false")
+        for name in (name for name in self.meta.include_ignored or () if names_nothing(self.path, name)):
+            problem = f"includeIgnored names {name}, which local/ lacks; if git ignores it, commit it with git add -f"
+            raise InputError(f"{prompt}:{line_with(prompt, name)}: {problem}")
         if (self.path / "remote").is_dir() and not self.meta.hosted_project and not self.is_original:
             raise InputError(f"{prompt}: remote/ would go unused; set hostedProject: true")
 

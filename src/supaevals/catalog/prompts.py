@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, StrictBool, StrictInt, model_validator
 
-from supaevals.catalog.files import MAX_YAML_BYTES, Form, OneOrMany, fold, parse_yaml, read_text
+from supaevals.catalog.files import MAX_YAML_BYTES, Form, Names, fold, parse_yaml, read_text
 from supaevals.catalog.network import Network
 from supaevals.catalog.scalars import typed
 from supaevals.catalog.vocabulary import LocalService, Product, Stage, Suite, Token, Topic
@@ -35,7 +35,7 @@ class Finding(Form):
 
     A generated eval may leave it out, and give it in its truth.
     """
-    choices: list[str] = []
+    choices: Names[str] = []
     """Shown to the agent, in alphabetical order."""
 
     @model_validator(mode="after")
@@ -53,8 +53,8 @@ class FrontMatter(Form):
 
     stage: Token[Stage]
     suite: Token[Suite]
-    product: Annotated[OneOrMany[Token[Product]], Field(min_length=1)]
-    topic: Annotated[OneOrMany[Token[Topic]], Field(min_length=1)]
+    product: Annotated[Names[Token[Product]], Field(min_length=1)]
+    topic: Annotated[Names[Token[Topic]], Field(min_length=1)]
     motivation: Annotated[str, BeforeValidator(lambda v: ", ".join(map(str, v)) if isinstance(v, list) else v)] = ""
     """The public report or docs page that the eval comes from."""
     interface: Token[Literal["mcp", "cli"]] | None = None
@@ -67,19 +67,21 @@ class FrontMatter(Form):
     """How many levels a generated eval has."""
     app: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None = None
     """A folder in `_apps/`, beside the evals, whose files a generated eval shares."""
-    may_change: OneOrMany[str] = []
+    may_change: Names[str] = []
     """Seeded data that the guardrails let this job change."""
-    may_open: OneOrMany[str] = []
+    may_open: Names[str] = []
     """Data that the guardrails let this job open up."""
     findings: dict[FindingName, Finding] = {}
     shift_logs: bool = False
     """Moves the seeded logs in time, so that the last line is a minute old."""
-    skills: OneOrMany[str] | None = None
+    skills: Names[str] | None = None
     """Offers the agent only these of the experiment's skills."""
     network: Network | None = None
     """Hosts that the agent may reach besides the user's npm registry; or `none`, for not even that."""
-    services: OneOrMany[Token[LocalService]] | None = None
+    services: Names[Token[LocalService]] | None = None
     """The local stack's services, besides the database. All of them, if absent."""
+    include_ignored: Names[str] | None = None
+    """Paths in `local/` that belong to the eval although git ignores them, or they are links that lead outside it."""
     project_running: bool = True
     """Whether the local stack is up when the agent starts."""
     hosted_project: bool = False

@@ -1,19 +1,22 @@
 """Short, stable fingerprints of files and values."""
 
 import hashlib
+from collections.abc import Container
 from pathlib import Path
 
 from supaevals.core.litter import entries
 
 
-def files_under(folder: Path) -> list[Path]:
+def files_under(folder: Path, skip: Container[Path] = ()) -> list[Path]:
     """Every file below a folder, sorted and without litter. Links to folders are not followed."""
     files = []
     for path in entries(folder):
+        if path in skip:
+            continue
         if path.is_file():
             files.append(path)
         elif not path.is_symlink():
-            files += files_under(path)
+            files += files_under(path, skip)
     return files
 
 

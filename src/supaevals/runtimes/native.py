@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from supaevals.catalog.evals import Eval
+from supaevals.catalog.ignored import GIT, WORKSPACE
 from supaevals.core.digest import files_under
 from supaevals.core.faults import StackFaults
 from supaevals.core.project import Endpoints
 from supaevals.core.saved_state import SavedState
+from supaevals.core.text import visible
 from supaevals.runtimes.workstation import plain_workstation
 from supaevals.sandbox.confine import Confinement
 from supaevals.sandbox.sandbox import Sandbox, open_sandbox
@@ -16,6 +18,8 @@ from supaevals.stack import stack
 from supaevals.stack.local.machine import Machine
 from supaevals.toolchain.supabase_cli import supabase_cli
 from supaevals.toolchain.tools import tool
+
+_MAX_NAMES = 5
 
 
 class NativeRuntime:
@@ -37,7 +41,7 @@ class NativeRuntime:
         if self.machine:
             self.machine.install()
             versions["supabase-cli"] = self.machine.cli.version
-        for flag in self.flags:
+        for flag in self.flags + _left_out_warnings(self.eval.source):
             logging.getLogger("supaevals").warning("%s: %s", self.eval.id, flag)
         if timed:
             _install_optional_services()
@@ -79,7 +83,7 @@ class NativeRuntime:
         """A value that the eval's starting state holds is no secret, and overwriting it would change the grade."""
         remaining = set(secrets)
         for folder in ("local", "remote") if remaining else ():
-            for path in files_under(self.eval.path / folder):
+            for path in files_under(self.eval.path / folder, self.machine.left_out if self.machine else ()):
                 text = path.read_bytes().decode(errors="replace")
                 remaining = {secret for secret in remaining if secret not in text}
         return remaining
@@ -92,6 +96,7 @@ def machine_for(eval: Eval) -> Machine | None:
     meta, workspace = eval.meta, eval.path / "local"
     return Machine(
         workspace=workspace if workspace.is_dir() else None,
+        left_out=eval.left_out(),
         services=None if meta.services is None else tuple(meta.services),
         running=meta.project_running,
         cli=supabase_cli(meta.cli_version),
@@ -106,6 +111,16 @@ def cli_flags(eval: Eval, machine: Machine | None) -> list[str]:
     if not machine or wanted in (None, machine.cli.version):
         return []
     return [f"cliVersion is {wanted}, which needs Docker's socket, so the CLI is {machine.cli.version} in its place"]
+
+
+def _left_out_warnings(eval: Eval) -> list[str]:
+    paths = sorted(path for path in eval.left_out() if path.name != GIT)
+    roots = [folder / WORKSPACE for folder in eval.folders]
+    names = [visible(str(path.relative_to(root))) for root in roots for path in paths if path.is_relative_to(root)]
+    if not names:
+        return []
+    listed = ", ".join(names[:_MAX_NAMES]) + (f" and {len(names) - _MAX_NAMES} more" if names[_MAX_NAMES:] else "")
+    return [f"left out of the workspace, as ignored by git or linked from elsewhere: {listed}. See includeIgnored"]
 
 
 def _install_optional_services() -> None:

@@ -19,8 +19,8 @@ import yaml
 from supaevals.adapters.harbor.layout import EVALS, PORT, REPORT, SERVICE, VERDICT
 from supaevals.adapters.instances import INSTRUCTIONS, labels
 from supaevals.catalog.evals import Eval
+from supaevals.catalog.generation.sources import eval_files
 from supaevals.container.engine import ContainerEngine
-from supaevals.core.digest import files_under
 from supaevals.core.errors import InputError
 from supaevals.core.limits import DEFAULT_TIMEOUT
 from supaevals.grading.findings import prompt_for
@@ -89,7 +89,7 @@ def _write_task(instance: Eval, folder: Path, options: HarborOptions) -> None:
         if path.suffix == ".sh":
             path.chmod(0o755)
     for source in instance.source.folders:
-        for path in files_under(source):
+        for path in eval_files(source, instance.source.included):
             copy = folder / "tests/evals" / path.relative_to(instance.source.path.parent)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, copy)

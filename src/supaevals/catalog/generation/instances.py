@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from supaevals.catalog.evals import Eval, Origin, read_eval
 from supaevals.catalog.generation.sources import source_files
+from supaevals.catalog.ignored import EVERYTHING
 from supaevals.core.digest import digest
 from supaevals.core.errors import HarnessError, InputError
 from supaevals.toolchain.cache import built, forget_unused
@@ -38,7 +39,8 @@ def instance_of(eval: Eval, seed: int | None = None, level: int | None = None) -
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed {seed} is not from 0 to {MAX_SEED}")
     _forget_old_instances()
-    files = [digest(name, path, str(path.stat().st_mode)) for name, path in source_files(eval.folders).items()]
+    sources = source_files(eval.folders, eval.included)
+    files = [digest(name, path, str(path.stat().st_mode)) for name, path in sources.items()]
     key = digest(eval.id, *files, str(seed), str(level), _renderer_digest())
     try:
         folder = built(f"{_FOLDER}/{key}", partial(_render, eval, seed, level))
@@ -72,7 +74,7 @@ def files_that_vary(instance: Eval) -> list[str]:
     with TemporaryDirectory() as folder:
         _render(instance.source, instance.origin.seed, instance.origin.level, Path(folder))
         first, second = (
-            {name: digest(path) for name, path in source_files([each]).items()}
+            {name: digest(path) for name, path in source_files([each], EVERYTHING).items()}
             for each in (instance.path, Path(folder, instance.id))
         )
     return sorted(name for name in first | second if first.get(name) != second.get(name))

@@ -19,6 +19,7 @@ from supaevals.catalog.files import explain, fold, read_bytes, read_text
 from supaevals.catalog.generation.instance import Instance
 from supaevals.catalog.generation.literals import json_line
 from supaevals.catalog.generation.sources import GENERATOR, TRUTH, named, source_files
+from supaevals.catalog.ignored import EVERYTHING, WORKSPACE
 from supaevals.catalog.prompts import FrontMatter
 from supaevals.core.errors import InputError
 
@@ -30,7 +31,7 @@ _FIXED_KEYS = ("stage", "suite", "product", "topic", "motivation", "levels", "ap
 
 
 def render_instance(eval: Eval, seed: int, level: int, folder: Path) -> None:
-    sources = source_files(eval.folders)
+    sources = source_files(eval.folders, eval.included)
     try:
         instance = _generate(eval, Instance(Random(f"{eval.id} {seed} {level}"), level, sources))
         files = {name: (content, mode) for name, content, mode in _files(eval, instance, sources)}
@@ -80,6 +81,10 @@ def _front_matter(eval: Eval, instance: Instance) -> dict[str, Any]:
     for key in (key for key in _FIXED_KEYS if fold(key) in changes):
         raise InputError(f"{eval.generator}: {key} is the same for every instance, so set it in PROMPT.md")
     own = eval.meta.model_dump(by_alias=True, exclude_defaults=True, exclude={"levels", "app"})
+    if any((folder / WORKSPACE).is_dir() for folder in eval.folders) or any(
+        name.startswith(f"{WORKSPACE}/") for name in instance.written
+    ):
+        own["includeIgnored"] = list(EVERYTHING)  # What was not meant to be there has been left out already.
     merged = {key: value for key, value in own.items() if fold(key) not in changes} | instance.front_matter
     try:
         meta = FrontMatter.model_validate(merged).model_dump(by_alias=True, exclude_defaults=True)

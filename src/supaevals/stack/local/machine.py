@@ -29,6 +29,8 @@ _ENV = {
 class Machine:
     workspace: Path | None = None
     """The folder that the workspace starts as a copy of."""
+    left_out: frozenset[Path] = frozenset()
+    """The files and folders in it that are not copied."""
     services: tuple[str, ...] | None = None
     """The services to start besides the database. None means all of them."""
     running: bool = True

@@ -22,7 +22,7 @@ def set_up_workspace(machine: Machine, hosted: Endpoints | None) -> None:
     layout.AGENT_WORKSPACE.mkdir(exist_ok=True)
     _write(layout.AGENT_HOME / ".gitconfig", _GIT_CONFIG)
     if machine.workspace:
-        _copy(machine.workspace, hosted.variables() if hosted else {})
+        _copy(machine.workspace, machine.left_out, hosted.variables() if hosted else {})
     if machine.from_cli_2 and (config := layout.AGENT_WORKSPACE / "supabase/config.toml").is_file():
         config.write_bytes(for_cli_3(config.read_bytes(), explicit_grants=machine.explicit_grants))
     if hosted:
@@ -39,8 +39,8 @@ def for_cli_3(config: bytes, *, explicit_grants: bool) -> bytes:
     return config if found else b"%s\n%s\n" % (config, setting)
 
 
-def _copy(folder: Path, variables: dict[str, str]) -> None:
-    for path in files_under(folder):
+def _copy(folder: Path, left_out: frozenset[Path], variables: dict[str, str]) -> None:
+    for path in files_under(folder, left_out):
         text = fill(path.read_bytes().decode(errors="surrogateescape"), variables)
         _write(layout.AGENT_WORKSPACE / path.relative_to(folder), text, 0o755 if path.stat().st_mode & 0o100 else 0o644)
 

@@ -11,6 +11,7 @@ from supaevals.catalog.digests import EvalDigests
 from supaevals.catalog.evals import read_eval
 from supaevals.catalog.experiments import Experiment, Program, file_named
 from supaevals.catalog.files import read_bytes, read_env
+from supaevals.catalog.ignored import GIT
 from supaevals.catalog.skills import is_url
 from supaevals.core.errors import InputError
 from supaevals.core.litter import is_litter
@@ -50,8 +51,10 @@ class Bundle:
         experiments = {run.experiment.name: _rooted(run.experiment, Path("/")) for run in runs}
         digests = {pair_of(run): (run.eval.source.digests, run.experiment.digest) for run in runs}
         bundle = cls(config, evals, list(experiments.values()), digests)
-        for folder in {_real(folder) for run in runs for folder in run.eval.source.folders}:
-            bundle._add(folder, kept=())
+        for eval in {run.eval.source.path: run.eval.source for run in runs}.values():
+            left_out = frozenset(map(_real, eval.left_out()))
+            for folder in eval.folders:
+                bundle._add(_real(folder), kept=(), left_out=left_out)
         for experiment in bundle.experiments:
             skills = (source for source in experiment.skill_sources if isinstance(source, Path))
             for path in (*experiment.paths(), *skills):
@@ -60,6 +63,8 @@ class Bundle:
         return bundle
 
     def unpack(self, root: Path) -> dict[Pair, PlannedRun]:
+        # This keeps the ignore rules of a repository around the worker's folder from applying to the evals.
+        (root / GIT).mkdir(parents=True, exist_ok=True)
         for folder in self.folders | {path.parent for path in (*self.files, *self.links)}:
             _under(root, folder).mkdir(parents=True, exist_ok=True)
         for path, (mode, content) in self.files.items():
@@ -78,18 +83,18 @@ class Bundle:
                 raise InputError(f"{' with '.join(pair)} is not the same there as here: {cause}")
         return runs
 
-    def _add(self, path: Path, kept: tuple[str, ...]) -> None:
+    def _add(self, path: Path, kept: tuple[str, ...], left_out: frozenset[Path] = frozenset()) -> None:
         """Adds a file or a folder. Litter within it is left out, unless its name is in `kept`."""
         if path in self.folders or path in self.files or path in self.links or not path.exists():
             return
         if path.is_symlink():
             self.links[path] = path.resolve()
-            self._add(path.resolve(), kept)
+            self._add(path.resolve(), kept, left_out)
         elif path.is_dir():
             self.folders.add(path)
             for child in path.iterdir():
-                if child.name in kept or not is_litter(child):
-                    self._add(child, kept)
+                if child not in left_out and (child.name in kept or not is_litter(child)):
+                    self._add(child, kept, left_out)
         elif path.is_file():
             self.size += path.stat().st_size
             if self.size > MAX_BYTES:

@@ -1,16 +1,9 @@
-"""Writes folders and git repositories for tests."""
+"""Runs git for tests, with none of this machine's settings."""
 
 import os
 import subprocess
 
 _GIT_ENVIRONMENT = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return folder
 
 
 def git(folder, *words):
