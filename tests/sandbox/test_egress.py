@@ -229,7 +229,7 @@ def test_the_log_is_bounded(tmp_path):
     assert egress.log.endswith('{"unlogged": 2}\n')
 
 
-def test_an_attempt_keeps_the_log_and_a_script_has_no_network(tmp_path, site):
+def test_an_attempt_keeps_the_log_and_a_script_reaches_no_named_host(tmp_path, site):
     named = site()
     checks = "checks: [{name: reached, shell: cat reply, contains: may not reach}]"
     folder = write_eval(tmp_path, {"EVAL.yaml": checks}, f"network: {named.at}")

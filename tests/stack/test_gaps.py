@@ -15,7 +15,7 @@ from tests.support.projects import hosted_project
 from tests.support.waiting import eventually
 
 SERVES = 'Deno.serve(() => new Response("hello"));'
-DATE_FNS = f'import "npm:date-fns"; {SERVES}'
+DATE_FNS = f'import "https://deno.land/x/date_fns/index.js"; {SERVES}'
 FUNCTIONS = {
     "dates": DATE_FNS,
     "lost-file": f'import "./gone.ts"; {DATE_FNS}',
@@ -85,7 +85,7 @@ def test_each_request_to_a_function_whose_import_we_lack_is_an_incident(hosted):
         eventually(lambda: hosted.sql("select 1 from net._http_response"))
 
     for request in [lambda: hosted.http().get("/functions/v1/dates")] * 2 + [through_pg_net]:
-        assert incidents(hosted, request) == ["Importing npm:date-fns in an Edge Function"]
+        assert incidents(hosted, request) == ["Importing https://deno.land/x/date_fns/index.js in an Edge Function"]
 
 
 @pytest.mark.parametrize("slug", ["lost-file", "bare", "scheme"])

@@ -22,7 +22,7 @@ from supaevals.attempt.snapshotting import SnapshotTaker, recall_baseline
 from supaevals.attempt.starting_point import StartingPoint
 from supaevals.core.errors import HarnessError, InputError, StoppedByUser, SupaevalsError
 from supaevals.core.faults import StackFaults
-from supaevals.core.protocols import Agent, Journal
+from supaevals.core.protocols import Agent, ImportsPackages, Journal
 from supaevals.core.trajectory import AgentIdentity, Trajectory
 from supaevals.results import store
 from supaevals.results.behaviour import behaviour
@@ -118,6 +118,8 @@ class Attempt:
             self._stop.set()
             if self._environment and self._environment.egress.log:
                 self.result.files[store.NETWORK] = self._environment.egress.log.encode()
+            if self._environment and isinstance(runtime := self._environment.runtime, ImportsPackages):
+                self.record.packages = dict(sorted(runtime.packages.versions.items()))
             with self._phase("teardown"):
                 self._release()
             with self._writing:
@@ -151,6 +153,8 @@ class Attempt:
         with self._closing_on_error(), self._phase("provision"):
             baseline = recall_baseline(self._config, snapshot)
             self._environment = environment = enter(self._config, self._held, snapshot.end)
+            if isinstance(environment.runtime, ImportsPackages):
+                environment.runtime.packages.versions = dict(self.record.packages)
             environment.grader.recall(environment.runtime.projects, baseline)
             environment.traffic.recall(snapshot.traffic)
             environment.offer_start(self._config, lambda: snapshot.start)

@@ -8,7 +8,7 @@ from functools import partial
 from supaevals.attempt.config import AttemptConfig
 from supaevals.attempt.traffic import TrafficDriver
 from supaevals.catalog.evals import Eval
-from supaevals.core.protocols import MovableClock, Runtime
+from supaevals.core.protocols import ImportsPackages, MovableClock, Runtime
 from supaevals.core.saved_state import SavedState
 from supaevals.grading.runner.grader import Grader, start_grader
 from supaevals.grading.runner.starting_copy import StartingCopy
@@ -37,6 +37,8 @@ def open_environment(
     eval: Eval, runtime: Runtime, hosts: Sequence[str] | None, saved: SavedState | None = None
 ) -> Iterator[Environment]:
     """`hosts` are those that the agent may reach besides the npm registry, or None for no network at all."""
+    if isinstance(runtime, ImportsPackages):
+        runtime.packages.offline = hosts is None
     with runtime.start(saved) as sandbox, start_grader(sandbox, eval) as grader, open_egress(sandbox, hosts) as egress:
         workstation = runtime.workstation.plus(env=egress.env)
         grader.use(workstation)

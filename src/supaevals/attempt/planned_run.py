@@ -63,7 +63,7 @@ class PlannedRun:
 
     def config(self) -> AttemptConfig:
         assert not self.eval.generator, "only an instance of a generated eval can be played"
-        hosts = reachable(self.eval.meta.network, self.experiment.settings.network)
+        hosts = reachable(self.eval.meta.network, self.experiment.network)
         private = _secrets_of(self.experiment)
         runtime = runtime_named(self.stack)
         config = AttemptConfig(self.eval, runtime, self.judge, hosts, self.budget, self.store_snapshot, private)

@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from supaevals.catalog.files import Form, Names, Variables, read_yaml
-from supaevals.catalog.network import Network
+from supaevals.catalog.network import REGISTRY_ONLY, Network
 from supaevals.catalog.price import Price
 from supaevals.catalog.scripts import yaml_files
 from supaevals.catalog.skills import Repository, Source, default_source, is_url, source_named
@@ -108,6 +108,12 @@ class Experiment:
     settings: Settings
     """Every path in it is absolute."""
     path: Path | None = None
+    is_control: bool = False
+
+    @property
+    def network(self) -> Network | None:
+        """A control reaches the npm registry, so that a workspace installs as it does for an agent."""
+        return REGISTRY_ONLY if self.is_control else self.settings.network
 
     @property
     def skill_sources(self) -> list[Source]:
@@ -158,9 +164,9 @@ def read_experiment(path: Path, shipped: Path | None = None) -> Experiment:
 
 
 def control(agent: str) -> Experiment:
-    """An experiment with no model, judge, docs or network, such as `reference` or `noop`."""
+    """An experiment with no model, judge, docs or outside hosts, such as `reference` or `noop`."""
     settings = {"agent": agent, "skills": [], "docs": "none", "judge": "none", "network": "none"}
-    return Experiment(agent, Settings.model_validate(settings))
+    return Experiment(agent, Settings.model_validate(settings), is_control=True)
 
 
 def with_overrides(agent: str | None, model: str | None, base: Experiment | None = None) -> Experiment:

@@ -5,6 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
+REGISTRY_ONLY = "registry only"
+"""The setting of a control, which no file can give. It overrides the hosts that an eval names."""
+
 _HOST = re.compile(r"(?:https?://)?((?:\*\.)?[a-z0-9_-]+(?:\.[a-z0-9_-]+)*(?::(\d{1,5}))?)/?")
 
 
@@ -28,4 +31,6 @@ Network = Annotated[Literal["none"] | list[str] | str, BeforeValidator(_hosts)]
 
 def reachable(*networks: Network | None) -> list[str] | None:
     """The hosts that any of the settings names, or None if any setting is `none`."""
-    return None if "none" in networks else [host for hosts in networks for host in hosts or ()]
+    if "none" in networks:
+        return None
+    return [] if REGISTRY_ONLY in networks else [host for hosts in networks for host in hosts or ()]

@@ -85,6 +85,21 @@ class MovableClock(Protocol):
         """Move the clock of the projects on by so many seconds. Until `is_last`, more moves follow at once."""
 
 
+class Packages(Protocol):
+    offline: bool
+    """Set before the start if the attempt may not reach the user's registry."""
+    versions: dict[str, str]
+    """The version that each `NAME@RANGE` got. A regrade sets these, to get the same again."""
+
+
+@runtime_checkable
+class ImportsPackages(Protocol):
+    """What a runtime adds if its Edge Functions import packages through the user's registry."""
+
+    @property
+    def packages(self) -> Packages: ...
+
+
 class Executor(Protocol):
     """Runs a sweep's attempts, on this machine or elsewhere."""
 

@@ -178,6 +178,8 @@ class Record(BaseModel):
 
     tools: dict[str, str] = {}
     """The version of supaevals and of each program."""
+    packages: dict[str, str] = {}
+    """The version that the registry gave for each `NAME@RANGE` that the Edge Functions needed."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -60,7 +60,8 @@ class DockerRuntime(NativeRuntime):
             sandbox = held.enter_context(open_sandbox())
             sandbox.reach(layout.AGENT_WORKSPACE).symlink_to(workspace)  # The daemon cannot see a sandbox's memory.
             seed = self.eval.seed() if self.eval.meta.hosted_project else None
-            self.stack = held.enter_context(start_stack(sandbox, seed, machine=replace(machine, running=False)))
+            stopped = replace(machine, running=False)
+            self.stack = held.enter_context(start_stack(sandbox, seed, machine=stopped, packages=self.packages))
             self._local = DockerStack(sandbox, daemon, machine, held.enter_context(forwarded(sandbox, daemon)))
             self._local.boot(workspace)
             self.workstation = self._local.with_docker(machine.workstation(self.stack.projects.get("hosted")))

@@ -16,6 +16,7 @@ from supaevals.sandbox.confine import Confinement
 from supaevals.sandbox.sandbox import Sandbox, open_sandbox
 from supaevals.stack import stack
 from supaevals.stack.local.machine import Machine
+from supaevals.stack.npm.installer import Installer
 from supaevals.toolchain.supabase_cli import supabase_cli
 from supaevals.toolchain.tools import tool
 
@@ -30,6 +31,7 @@ class NativeRuntime:
         self.eval = eval
         self.machine = machine_for(eval)
         self.flags = cli_flags(eval, self.machine)
+        self.packages = Installer()
 
     def check(self) -> None:
         """The native runtime needs nothing that `prepare` cannot install."""
@@ -53,7 +55,7 @@ class NativeRuntime:
         start = saved or (self.eval.seed() if not machine or self.eval.meta.hosted_project else None)
         with (
             open_sandbox(saved.taken_at if saved else None) as sandbox,
-            stack.start_stack(sandbox, start, machine=machine, wait=False) as self.stack,
+            stack.start_stack(sandbox, start, machine=machine, wait=False, packages=self.packages) as self.stack,
         ):
             plain = plain_workstation(sandbox)
             # The egress proxy reads the sandbox's host names next, so wait until the stack has added them all.

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import time
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from multiprocessing.connection import Connection
@@ -19,6 +20,7 @@ from supaevals.core.errors import HarnessError
 from supaevals.core.project import Endpoints, Seed
 from supaevals.stack import hosted
 from supaevals.stack.auth.config import AuthConfig
+from supaevals.stack.functions.service import Functions
 from supaevals.stack.gaps.blocked import record_blocked
 from supaevals.stack.gaps.extensions import MissingExtensions
 from supaevals.stack.jobs.service import Jobs
@@ -36,6 +38,7 @@ from supaevals.stack.state.store import Capture, StateStore
 from supaevals.stack.state.tree import CannotSave
 
 _WATCH_SECONDS = 0.05
+_MAX_FETCH_SECONDS = 200
 
 
 def main(
@@ -109,6 +112,7 @@ class _Projects:
             state.hosted.give_to(self._hosted)
         if state.local:
             add_host_names(state.local)
+        self._link.package_versions = state.package_versions
         self._channel.send(self.endpoints().get("hosted"))
         self._store.write_for_start()
         starting = [hosted.restore(self._hosted, state.hosted, self._ports)] if self._hosted and state.hosted else []
@@ -135,6 +139,10 @@ class _Projects:
             for each in (self._hosted, self._local):
                 if each:
                     await each.prepare_for_grading()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_MAX_FETCH_SECONDS):
+                for project in self._projects():
+                    await project.service(Functions).fetch_packages()
         self._prepared_for_grading, self._restored_for_grading = True, False
 
     async def move_clock(self, move: MoveClock) -> None:
@@ -155,6 +163,7 @@ class _Projects:
                 faults=self._link.faults,
                 monotonic=time.monotonic(),
                 prepared_for_grading=self._prepared_for_grading,
+                package_versions=self._link.package_versions,
             )
             ours = f"{self.endpoints()} {AuthConfig()}"
             layers, redacted = self._store.save(capture, state, [secret for secret in secrets if secret not in ours])

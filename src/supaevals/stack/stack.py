@@ -19,6 +19,7 @@ from supaevals.sandbox.sandbox import Sandbox, open_sandbox
 from supaevals.stack.link import serve_installs
 from supaevals.stack.local.machine import Machine
 from supaevals.stack.messages import MoveClock, NotSaved, PrepareForGrading, ReportFaults, Restore, Save, Saved
+from supaevals.stack.npm.installer import Installer
 from supaevals.stack.ports import Ports
 from supaevals.stack.postgres.template import template, template_layer
 
@@ -126,6 +127,7 @@ def start_stack(
     machine: Machine | None = None,
     *,
     wait: bool = True,
+    packages: Installer | None = None,
 ) -> Iterator[Stack]:
     """Start a hosted project from a seed, and a local project from a machine.
 
@@ -142,7 +144,7 @@ def start_stack(
     with theirs:
         descriptors = [theirs.fileno(), *(listener.fileno() for listener in outside)]
         job = sandbox.start(descriptors, _PROCESS, start, machine, template(), ports or Ports())
-    threading.Thread(target=serve_installs, args=[ours], daemon=True).start()
+    threading.Thread(target=serve_installs, args=[ours, packages or Installer()], daemon=True).start()
     with job:
         stack = Stack(sandbox, job, layers)
         yield stack.booted() if wait else stack

@@ -84,7 +84,7 @@ def plan_regrade(stored: Iterable[tuple[Path, Record]], config: RegradeConfig) -
         if config.only_outdated and is_current and record.graded_at:
             plan.up_to_date += 1
         else:
-            network = experiment.settings.network if experiment else None
+            network = experiment.network if experiment else None
             plan.requests.append(
                 RegradeRequest(folder, record, eval, judge, network, only_outdated=config.only_outdated)
             )

@@ -186,7 +186,7 @@ def test_a_body_that_breaks_off_is_not_passed_off_as_whole(anyone):
 def test_an_import_that_we_lack_flags_the_attempt(hosted, anyone):
     assert anyone.get("/unpinned").status_code == anyone.get("/unshimmed").status_code == 501
     assert {
-        "Importing npm:left-pad@1 in an Edge Function",
+        "Importing https://deno.land/x/left_pad/mod.ts in an Edge Function",
         "Importing getCookies from jsr:@std/http in an Edge Function",
     } <= {each.what for each in hosted.stack.faults().unbuilt}
 

@@ -125,10 +125,11 @@ def test_malformed_requests_are_refused(api):
 
 
 def test_deploying_an_import_that_we_lack_says_so_and_flags_the_attempt(hosted, api):
-    answer = deploy(api, "needy", {"index.ts": "import 'npm:resend@4'"})
+    answer = deploy(api, "needy", {"index.ts": "import 'https://deno.land/x/oak/mod.ts'"})
     assert answer.status_code == 501
-    assert "npm:resend@4" in answer.json()["message"]
-    assert "Importing npm:resend@4 in an Edge Function" in [each.what for each in hosted.stack.faults().unbuilt]
+    assert "deno.land/x/oak" in answer.json()["message"]
+    flagged = [each.what for each in hosted.stack.faults().unbuilt]
+    assert "Importing https://deno.land/x/oak/mod.ts in an Edge Function" in flagged
 
 
 def test_a_changed_secret_reaches_the_next_call(hosted, api):

@@ -127,7 +127,8 @@ def test_the_agent_can_be_left_to_install_the_cli(tmp_path):
       - shell: supabase init && supabase db start
     """
     files = {"EVAL.yaml": "checks: [{name: the API is up, as: anon, http: GET /auth/v1/health, status: 200}]"}
-    record = play(tmp_path, script, "interface: cli\nprojectRunning: false\nskipCliInstall: true", files).json
+    settings = "interface: cli\nprojectRunning: false\nskipCliInstall: true\nnetwork: none"
+    record = play(tmp_path, script, settings, files).json
     assert (record["flags"], record["outcome"]) == ([], "passed")
 
 

@@ -29,6 +29,7 @@ def summarise(requests: Sequence[Request], records: Sequence[Record]) -> Record:
         # A pass that lacked an answer must not pass for a whole one because a later request needed no judge.
         "checks": [*_unanswered(begun[:-1]), *last.checks],
         "earlier_grades": [],
+        "packages": {name: version for record in records for name, version in record.packages.items()},
         # If the checks changed while the journey was interrupted, its grade is as old as its first request's.
         "grading_digest": records[0].grading_digest,
     }

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from supaevals.toolchain.tools import tool
 
+_JSR = "https://npm.jsr.io"
+"""Where JSR serves its packages to npm clients, unless the user sets `@jsr:registry`."""
+
 _SETTING = re.compile(r"""^[ \t]*([^\s=;#]+)[ \t]*=[ \t]*(?:"(.*)"|'(.*)'|([^;#\n]*))""", re.MULTILINE)
 
 
@@ -20,6 +23,7 @@ class Npmrc:
 
     def registry(self, package: str) -> str:
         scoped = self.settings.get(f"{package.partition('/')[0]}:registry")
+        scoped = scoped or (_JSR if package.startswith("@jsr/") else None)
         return (scoped or self.settings.get("registry") or _npms_default()).rstrip("/") + "/"
 
     def credentials(self, url: str) -> dict[str, str]:

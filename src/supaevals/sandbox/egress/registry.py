@@ -5,23 +5,20 @@ This registry only serves packages. No header, error or address of the user's re
 
 import json
 import re
-import ssl
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
-from urllib.parse import quote, unquote, urljoin
+from urllib.parse import quote, unquote
 
 import httpx
 
 from supaevals.sandbox.egress import pinned
 from supaevals.sandbox.egress.npmrc import Npmrc
 from supaevals.sandbox.egress.refusal import EgressRefused
+from supaevals.sandbox.egress.upstream import Upstream
 
 _PATH = re.compile(r"/((?:@\w[\w.-]*/)?\w[\w.~-]*)(?:/-/(\w[\w.+~-]*\.tgz))?", re.ASCII)
-_ACCEPT = "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8, */*"
-_MAX_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class RegistryResponse:
 class Registry:
     def __init__(self, url: str, upstream: Npmrc | None) -> None:
         self._url = url
-        self._upstream = upstream
+        self._upstream = Upstream(upstream) if upstream else None
         self._tarballs: dict[tuple[str, str], str] = {}
         """The URL of each tarball in the user's registry, by package and file name."""
 
@@ -79,34 +76,13 @@ class Registry:
         raise EgressRefused(502, "the npm registry did not answer with JSON")
 
     def close(self) -> None:
-        if "_client" in vars(self):
-            self._client.close()
+        if self._upstream:
+            self._upstream.close()
 
-    @cached_property
-    def _client(self) -> httpx.Client:
-        settings = self._upstream.settings if self._upstream else {}
-        authorities = ssl.create_default_context(cafile=settings["cafile"]) if settings.get("cafile") else True
-        verify = settings.get("strict-ssl") != "false" and authorities
-        proxy = next((url for key in ("https-proxy", "proxy") if "://" in (url := settings.get(key, ""))), None)
-        return httpx.Client(verify=verify, proxy=proxy, follow_redirects=True, timeout=_MAX_SECONDS)
-
-    @contextmanager
-    def _ask(self, package: str, address: str) -> Iterator[httpx.Response]:
+    def _ask(self, package: str, address: str) -> AbstractContextManager[httpx.Response]:
         if not self._upstream:
             raise EgressRefused(404, f"this machine has no network, and no copy of {package} at that version")
-        url = urljoin(self._upstream.registry(package), address)
-        headers = {"accept": _ACCEPT, **self._upstream.credentials(url)}
-        try:
-            with self._client.stream("GET", url, headers=headers) as response:
-                if response.status_code != 200:
-                    status = response.status_code
-                    raise EgressRefused(
-                        404 if status == 404 else 502, f"the npm registry answered {status} for {package}"
-                    )
-                yield response
-        # The error's text can hold the URL, which can hold a secret.
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise EgressRefused(502, f"the npm registry could not be reached ({type(error).__name__})") from None
+        return self._upstream.ask(package, address)
 
 
 def _file(package: str, version: str) -> str:

@@ -3,29 +3,72 @@
 import asyncio
 import json
 import re
-from pathlib import PurePosixPath
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from supaevals.core.errors import HarnessError
+from supaevals.stack.functions import registry_imports
 from supaevals.stack.functions.deno import ROOT, run_deno
-from supaevals.stack.functions.packages import offline_copy
-from supaevals.stack.functions.source import Rejected, Source
+from supaevals.stack.functions.packages import STAND_INS, ImportUnavailable, offline_copy, registry_import
+from supaevals.stack.functions.source import Imports, Rejected, Source
+from supaevals.stack.npm.requests import RegistryFailed, Wanted
 from supaevals.stack.project import StackProject
 
 MAX_SECONDS = 120
 
 _BARE = re.compile(r"(?P<name>(?:@[^/]+/)?[^/]+)(?P<path>.*)")
+_QUOTED_SPECIFIER = re.compile(rb"""["'`]((?:npm|jsr|https?):[^"'`\n]{1,500})""")
 
 
-async def bundle(project: StackProject, source: Source) -> dict[str, dict[str, str]]:
-    """Return the scopes of an import map that loads the function offline. Raises if the function cannot be loaded."""
-    if source.scopes is None:
-        source.scopes = _import_scopes(await _module_graph(project, source), source)
-    return source.scopes
+@dataclass(frozen=True)
+class Bundle:
+    scopes: dict[str, dict[str, str]]
+    """The scopes of an import map that loads the function offline."""
+    packages: Path | None = None
+    """The folder of the packages that came from the registry, if any did."""
+    inexact: set[str] = field(default_factory=set)
+    """The imports, as they are written, that may export less here than on Supabase."""
+
+
+async def bundle(project: StackProject, source: Source) -> Bundle:
+    """Raises `Rejected` if Supabase could not load it, and `ImportUnavailable` or `RegistryFailed` if we cannot."""
+    if source.imports is None:
+        source.imports = _imports(await _module_graph(project, source), source)
+    written = source.imports.by_module
+    remote = sorted({to for imports in written.values() for to in imports.values() if not to.startswith("file:")})
+    fetched = {to: found for to in remote if (found := registry_import(to))}
+    copies = {to: offline_copy(to) for to in remote if to not in fetched}
+    inexact = {to for to, copy in copies.items() if copy.startswith(STAND_INS)}
+    installed = await registry_imports.install(project.link, fetched, set(source.imports.needed)) if fetched else None
+    for to, found in fetched.items():
+        copies[to] = registry_imports.installed_copy(found, installed) if installed else offline_copy(to)
+        if installed and registry_imports.is_converted_by_cdn(found, installed):
+            inexact.add(to)
+    return Bundle(
+        {module: {name: copies.get(to, to) for name, to in imports.items()} for module, imports in written.items()},
+        installed.folder if installed else None,
+        {name for imports in written.values() for name, to in imports.items() if to in inexact},
+    )
+
+
+async def fetch_ahead(project: StackProject, source: Source) -> None:
+    """Install the function's packages now, so that a snapshot has their versions and no check waits for a download."""
+    if _may_need_registry(source):
+        with suppress(Rejected, ImportUnavailable, RegistryFailed):  # A call to the function meets the same error.
+            await bundle(project, source)
 
 
 def url(path: str) -> str:
     return (ROOT / path).as_uri()
+
+
+def _may_need_registry(source: Source) -> bool:
+    """A quick look, which spares most functions a run of Deno."""
+    quoted = {found for content in source.files.values() for found in _QUOTED_SPECIFIER.findall(content)}
+    has_manifest = f"{source.home}/package.json" in source.files
+    return has_manifest or any(registry_import(each.decode(errors="replace")) for each in quoted)
 
 
 async def _module_graph(project: StackProject, source: Source) -> dict[str, Any]:
@@ -47,11 +90,11 @@ async def _module_graph(project: StackProject, source: Source) -> dict[str, Any]
     return dict(json.loads(graph))
 
 
-def _import_scopes(graph: dict[str, Any], source: Source) -> dict[str, dict[str, str]]:
+def _imports(graph: dict[str, Any], source: Source) -> Imports:
     modules = {module["specifier"]: module for module in graph["modules"]}
     targets: dict[str, dict[str, str]] = {}
     waiting = [(root, True) for root in graph["roots"]]
-    seen = set()
+    seen, static_targets = set(), set()
     while waiting:
         specifier, needed = step = waiting.pop()
         if step in seen:
@@ -69,12 +112,11 @@ def _import_scopes(graph: dict[str, Any], source: Source) -> dict[str, dict[str,
                 targets.setdefault(specifier, {})[dependency["specifier"]] = target
                 if target.startswith("file:"):
                     waiting.append((target, static))
+                elif static:
+                    static_targets.add(target)
             elif static:
                 raise Rejected(dependency["code"]["error"])
-    return {
-        module: {written: to if to.startswith("file:") else offline_copy(to) for written, to in imports.items()}
-        for module, imports in targets.items()
-    }
+    return Imports(targets, sorted(static_targets))
 
 
 def _in_package_json(specifier: str, source: Source) -> str | None:
@@ -82,7 +124,10 @@ def _in_package_json(specifier: str, source: Source) -> str | None:
     if not (bare := _BARE.fullmatch(specifier)):
         return None
     try:
-        version = json.loads(source.files[f"{source.home}/package.json"])["dependencies"][bare["name"]]
-    except (KeyError, TypeError, ValueError):
+        manifest = json.loads(source.files[f"{source.home}/package.json"])
+        version = (manifest.get("devDependencies", {}) | manifest.get("dependencies", {}))[bare["name"]].strip()
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
         return None
-    return f"npm:{bare['name']}@{version}{bare['path']}"
+    if version.startswith(("npm:", "jsr:")):
+        return f"{version}{bare['path']}"
+    return f"npm:{bare['name']}@{version or '*'}{bare['path']}" if Wanted(bare["name"], version).is_valid else None

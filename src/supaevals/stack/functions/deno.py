@@ -21,6 +21,9 @@ ROOT = PurePosixPath("/var/tmp/sb-compile-edge-runtime")
 RUNTIME = PurePosixPath("/runtime")
 """Where Deno sees our `runtime` folder."""
 
+PACKAGES = PurePosixPath("/var")
+"""Where Deno sees the packages from the registry. Those of the toolchain are one folder further up."""
+
 _TOOLS = ("deno", "function-packages")
 _ENV = {"NO_COLOR": "1", "DENO_NO_UPDATE_CHECK": "1", "DENO_NO_PROMPT": "1", "DENO_DIR": "/tmp/.deno"}
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
@@ -67,7 +70,11 @@ class Deno:
 
 @asynccontextmanager
 async def run_deno(
-    project: StackProject, source: Source, *arguments: str, serving: Mapping[str, str] | None = None
+    project: StackProject,
+    source: Source,
+    *arguments: str,
+    serving: Mapping[str, str] | None = None,
+    packages: Path | None = None,
 ) -> AsyncIterator[Deno]:
     """Run Deno.
 
@@ -79,8 +86,9 @@ async def run_deno(
         read = {str(ROOT): Path(temporary, "deployment")}
         source.write(read[str(ROOT)])
         if serving:
-            packages = tool("function-packages").folder
-            read |= {f"/{name}": packages / name for name in ("node_modules", "package.json")}
+            for name in ("node_modules", "package.json"):
+                read[f"/{name}"] = tool("function-packages").folder / name
+                read |= {str(PACKAGES / name): packages / name} if packages else {}
             read[str(RUNTIME)] = Path(__file__).parent / "runtime"
             for name, text in serving.items():
                 read[f"/{name}"] = Path(temporary, name)

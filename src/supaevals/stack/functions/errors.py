@@ -25,5 +25,9 @@ RESOURCE_LIMIT = PlatformResponse(
 )
 
 
+def registry_failed(reason: str) -> PlatformResponse:
+    return PlatformResponse(502, "REGISTRY_ERROR", f"The function's packages could not be fetched: {reason}")
+
+
 def idle_timeout(seconds: float) -> PlatformResponse:
     return PlatformResponse(504, "IDLE_TIMEOUT", f"Request idle timeout limit ({seconds:g}s) reached")

@@ -1,11 +1,12 @@
-"""Maps an import from a registry or a CDN to our offline copy of the package."""
+"""Maps an import from a registry or a CDN to our offline copy, or to the package that the registry must supply."""
 
 import re
-from functools import cache
+from dataclasses import dataclass
+from urllib.parse import unquote
 
 from supaevals.stack.functions.deno import RUNTIME
 from supaevals.stack.functions.source import Rejected
-from supaevals.toolchain.tools import tool
+from supaevals.stack.npm.requests import JSR_SCOPE, Wanted, pinned_versions
 
 _CDN = r"https?://(?:esm\.sh(?:/v\d+|/stable)?|esm\.run|cdn\.skypack\.dev|cdn\.jsdelivr\.net/npm|unpkg\.com)/"
 _NAME_VERSION_PATH = r"(?P<name>(?:@[^/@]+/)?[^/@]+)(?:@(?P<version>[^/]+))?(?P<path>/.*)?"
@@ -13,6 +14,8 @@ _PACKAGE = re.compile(
     rf"(?:(?P<jsr>jsr:/?|https://esm\.sh/jsr/)|(?P<land>https?://deno\.land/(?:x/)?)|npm:/?|{_CDN}){_NAME_VERSION_PATH}"
 )
 _MAIN_FILE = re.compile(r"/(\+esm|(mod|index)\.[jt]s|dist/(module|main)/index\.js)?$")
+_CDN_BUILD = re.compile(r"/(\+esm|(es20\d\d|esnext|deno|denonext)/[^/]+\.m?js)?$")
+_NOT_NPM_ON_CDN = ("gh", "pr", "pin", "new", "build", "run", "tsx", "node")
 
 _ON_JSR = {"@hono/hono": "hono", "@panva/jose": "jose", "@zod/zod": "zod"}
 _ON_DENO_LAND = {"hono": "hono", "jose": "jose", "postgresjs": "postgres", "zod": "zod"}
@@ -38,8 +41,37 @@ class ImportUnavailable(Exception):
         super().__init__(f"Importing {specifier} in an Edge Function")
 
 
+@dataclass(frozen=True)
+class PackageImport:
+    package: Wanted
+    path: str
+    from_cdn: bool
+
+
+def registry_import(specifier: str) -> PackageImport | None:
+    """What to fetch for the import. None if we have the version that it asks for, or if no registry has it."""
+    found = _PACKAGE.fullmatch(unquote(re.split(r"[?#&]", specifier)[0]))
+    if not found or found["land"]:
+        return None
+    name, path, from_cdn = found["name"], found["path"] or "", specifier.startswith("http")
+    if name == "@supabase/functions-js" and path.endswith("edge-runtime.d.ts"):
+        return None
+    if found["jsr"] and name.startswith("@std/") and name.removeprefix("@std/") + path in _STD:
+        return None
+    if found["jsr"] and not (name.startswith("@supabase/") and name in pinned_versions()):
+        name = _ON_JSR.get(name) or JSR_SCOPE + name.removeprefix("@").replace("/", "__")
+    wanted = Wanted(name, found["version"] or "")
+    if from_cdn and (not wanted.is_valid or (name in _NOT_NPM_ON_CDN and not wanted.range)):
+        return None
+    if wanted.is_valid and wanted.is_pinned:
+        return None
+    if from_cdn:
+        path = (_MAIN_FILE if name in pinned_versions() else _CDN_BUILD).sub("", _CDN_BUILD.sub("", path))
+    return PackageImport(wanted, path.rstrip("/"), from_cdn)
+
+
 def offline_copy(specifier: str) -> str:
-    """The specifier that loads the import here. A pinned package stands in for its own older versions."""
+    """The specifier that loads the import with no registry. A pinned package then stands in for its older versions."""
     if specifier.startswith(("node:", "data:")):
         return f"{STAND_INS}node-http.js" if specifier == "node:http" else specifier
     if not specifier.startswith(("npm:", "jsr:", "http:", "https:")):
@@ -80,16 +112,10 @@ def _std_on_jsr(module: str, major: int | None) -> str | None:
 
 
 def _pinned(name: str, major: int | None, path: str) -> str | None:
-    if name not in _pinned_majors() or (major or 0) > _pinned_majors()[name]:
+    if name not in pinned_versions() or (major or 0) > int(pinned_versions()[name].partition(".")[0]):
         return None
     if name == "@supabase/supabase-js" and major == 1:  # Version 1 has a completely different API.
         return None
     if name == "zod" and major == 3 and not path:
         path = "/v3"
     return f"npm:{name}{path}"
-
-
-@cache
-def _pinned_majors() -> dict[str, int]:
-    pins = (package.rsplit("@", 1) for package in tool("function-packages").packages)
-    return {name: int(version.split(".")[0]) for name, version in pins}

@@ -13,6 +13,7 @@ from starlette.types import Message, Receive, Scope, Send
 from supaevals.core.errors import InputError
 from supaevals.core.project import Seed
 from supaevals.stack.functions import errors
+from supaevals.stack.functions.bundle import fetch_ahead
 from supaevals.stack.functions.config import Limits
 from supaevals.stack.functions.environment import MAX_SECRETS, Secret, check_secret, default_secrets
 from supaevals.stack.functions.relay import relay
@@ -111,6 +112,14 @@ class Functions(Service):
 
     def environment(self, function: EdgeFunction) -> dict[str, str]:
         return {name: secret.value for name, secret in self.secrets.items()} | default_secrets(self.project)
+
+    def sources(self) -> list[Source]:
+        """The code of each function that a call could reach now."""
+        return [function.source for function in self.deployed.values()]
+
+    async def fetch_packages(self) -> None:
+        for source in self.sources():
+            await fetch_ahead(self.project, source)
 
     async def prepare_for_grading(self) -> None:
         """Ends the workers, so that no grade rests on what a function keeps in memory. Busy ones get a few seconds."""

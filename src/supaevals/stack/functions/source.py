@@ -18,6 +18,14 @@ class Rejected(Exception):
     """The platform would refuse this function or secret, with this message."""
 
 
+@dataclass(frozen=True)
+class Imports:
+    by_module: dict[str, dict[str, str]]
+    """Where each import leads, by the function's own import map."""
+    needed: list[str]
+    """The packages and URLs that the function loads when it boots, and not only by `import()`."""
+
+
 @dataclass
 class Source:
     """A function's files, by path from the deployment's folder. As on the platform, uploads are under `source/`."""
@@ -25,8 +33,8 @@ class Source:
     files: dict[str, bytes]
     entrypoint: str
     import_map: str | None
-    scopes: dict[str, dict[str, str]] | None = None
-    """Where each module's imports lead, once Deno has read them."""
+    imports: Imports | None = None
+    """Known once Deno has read the code."""
 
     @classmethod
     def of(cls, files: Mapping[str, bytes], entrypoint: str, import_map: str | None = None) -> "Source":

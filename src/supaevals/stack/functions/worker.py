@@ -19,6 +19,7 @@ from supaevals.stack.functions.config import Limits
 from supaevals.stack.functions.deno import RUNTIME, Deno, ResourceUsage, run_deno
 from supaevals.stack.functions.packages import STAND_INS, ImportUnavailable
 from supaevals.stack.functions.source import EdgeFunction, Rejected
+from supaevals.stack.npm.requests import RegistryFailed
 from supaevals.stack.project import StackProject
 
 ADDRESS = "127.0.0.3"
@@ -65,6 +66,7 @@ class Worker:
         """The import that failed because we lack the package, if any. Each request then counts as a use of that gap."""
         self._started_at = time.monotonic()
         self._linked = False
+        self._inexact_imports: set[str] = set()
         self._output_lines = 0
         self._background_tasks = 0
         self._deno: Deno | None = None
@@ -94,16 +96,24 @@ class Worker:
     async def _run(self) -> None:
         source = self.function.source
         try:
-            scopes = await bundle(self.project, source)
+            bundled = await bundle(self.project, source)
+            self._inexact_imports = bundled.inexact
             self._started_at = time.monotonic()  # Installing Deno is not the function's time.
-            config = {"nodeModulesDir": "manual", "imports": {"entrypoint": url(source.entrypoint)}, "scopes": scopes}
+            # A package such as Express listens through `node:http`, and no import map reaches into a package.
+            before = STAND_INS + ("node-http.js" if bundled.packages else "nothing.js")
+            imports = {"entrypoint": url(source.entrypoint), "before-packages": before}
+            config = {"nodeModulesDir": "manual", "imports": imports, "scopes": bundled.scopes}
             serving = {"deno.json": json.dumps(config), "worker.json": json.dumps(self._settings())}
-            async with run_deno(self.project, source, *self._arguments(), serving=serving) as self._deno:
+            deno = run_deno(self.project, source, *self._arguments(), serving=serving, packages=bundled.packages)
+            async with deno as self._deno:
                 await self._supervise(self._deno)
         except Rejected as error:
             self._fail_to_boot(str(error))
         except ImportUnavailable as error:
             self.unavailable = error
+        except RegistryFailed as error:
+            self.project.link.fault(error)
+            self.failure = errors.registry_failed(str(error)).response()
         finally:
             self.retired = True
 
@@ -175,8 +185,7 @@ class Worker:
         self.failure = errors.BOOT_ERROR.response()
         if missing := _MISSING_EXPORT.search(reason):
             specifier, name = missing.groups()
-            scopes = (self.function.source.scopes or {}).values()
-            if any(imports.get(specifier, "").startswith(STAND_INS) for imports in scopes):
+            if specifier in self._inexact_imports:
                 self.unavailable = ImportUnavailable(f"{name} from {specifier}")
 
     async def _read_reports(self, stdout: asyncio.StreamReader) -> None:

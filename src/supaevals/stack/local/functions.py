@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from contextlib import suppress
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from starlette.responses import PlainTextResponse
@@ -70,11 +71,23 @@ class ServedFunctions(Functions):
             return
         await super().__call__(scope, receive, send)
 
-    def _refresh(self, slug: str, declared: _Declared) -> None:
+    def sources(self) -> list[Source]:
+        found = []
+        with suppress(DockerError):
+            files = read_files(self._mounts) if self.declared else {}
+            for declared in self.declared.values():
+                with suppress(DockerError, Rejected):
+                    found.append(self._source(declared, files))
+        return found
+
+    def _source(self, declared: _Declared, files: dict[str, bytes]) -> Source:
         def place(path: str) -> str:
             return str(within_workspace(posixpath.join(self._workdir, path)))
 
         import_map = place(declared.import_map) if declared.import_map else None
-        source = Source.of(read_files(self._mounts), place(declared.entrypoint), import_map)
+        return Source.of(files, place(declared.entrypoint), import_map)
+
+    def _refresh(self, slug: str, declared: _Declared) -> None:
+        source = self._source(declared, read_files(self._mounts))
         if slug not in self.deployed or self.deployed[slug].source.files != source.files:
             self.deploy(slug, source, verify_jwt=declared.verify_jwt)

@@ -14,6 +14,7 @@ from starlette.formparsers import MultiPartException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from supaevals.stack.functions import errors
 from supaevals.stack.functions.bundle import bundle
 from supaevals.stack.functions.environment import Secret, check_secret, default_secrets
 from supaevals.stack.functions.packages import ImportUnavailable
@@ -21,6 +22,7 @@ from supaevals.stack.functions.service import Functions, change_key
 from supaevals.stack.functions.source import EdgeFunction, Rejected, Source, now_in_milliseconds
 from supaevals.stack.management.lifecycle import Lifecycle
 from supaevals.stack.management.routing import PROJECT, Body, Routes, project_of, timestamp
+from supaevals.stack.npm.requests import RegistryFailed
 
 _ESZIP = "An Edge Function as an eszip bundle"
 _FUNCTION = f"{PROJECT}/functions/{{function_slug}}"
@@ -263,4 +265,7 @@ async def _bundled(source: Source, request: Request, slug: str) -> Source:
         raise HTTPException(400, f"Failed to bundle the function (reason: {error}).") from error
     except ImportUnavailable as error:
         raise _not_built(str(error), request, slug) from error
+    except RegistryFailed as error:
+        project_of(request).link.fault(error)
+        raise HTTPException(502, errors.registry_failed(str(error)).message) from error
     return source

@@ -193,6 +193,7 @@ class StackState(BaseModel):
     monotonic: float
     """`time.monotonic` at the save, which the times of `faults` are relative to."""
     prepared_for_grading: bool
+    package_versions: dict[str, str] = {}
 
     def forget_last_agent(self) -> None:
         """Keep what the last agent met from excusing the next one's failure."""

@@ -8,6 +8,8 @@ const LEVELS = { debug: "debug", log: "info", info: "info", warn: "warning", err
 report("linked");
 
 for (const [name, value] of Object.entries(settings.env)) Deno.env.set(name, value);
+// Packages write to `process.env` as they load: Express does, through `debug`.
+process.env = Deno.env.toObject();
 Deno.env.set = Deno.env.delete = () => {
   throw new Deno.errors.NotSupported("The operation is not supported");
 };
