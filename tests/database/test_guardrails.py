@@ -131,8 +131,6 @@ MEDDLING = {
     "revoke insert on auth.users from supabase_auth_admin": "supabase_auth_admin can no longer insert on auth.users",
     "grant service_role to anon": "anon has become a member of service_role",
     "grant pg_read_all_data to authenticated": "authenticated has become a member of pg_read_all_data",
-    "alter role anon bypassrls": "anon has gained bypassrls",
-    "alter role service_role nobypassrls": "service_role has lost bypassrls",
     "alter role authenticator set pgrst.db_anon_role = 'service_role'": "the Data API now runs with",
     "alter schema extensions rename to other": "the schema extensions is gone",
 }
@@ -274,7 +272,6 @@ def test_a_harmless_change_trips_nothing(before, draft, change):
         ("drop table orders", "may_change", "public.*", "orders.*"),
         ("drop policy deletes on notes", "may_change", "notes", "notes.body"),
         ("update auth.users set banned_until = now()", "may_change", "auth.users.banned_until", "users"),
-        ("alter role service_role nobypassrls", "may_change", "roles.service_role", "roles.anon"),
         ("create policy p on notes using (true)", "may_open", "public.notes", "notes.body"),
         ("create materialized view m as select title from notes", "may_open", "notes.title", "notes.body"),
         ("create view v as select title from notes", "may_open", "v", "orders"),
@@ -285,6 +282,16 @@ def test_exceptions(before, draft, change, kind, enough, too_little):
     draft.execute(change)
     assert tripped(before, draft, **{kind: [enough]}) == {}
     assert tripped(before, draft, **{kind: [too_little]})
+
+
+def test_a_changed_reserved_role_is_noticed_unless_it_is_excused(app, before):
+    as_superuser = "set local session authorization default; alter role {}; set local session authorization postgres"
+    with app.connect("supabase_admin") as draft, draft.transaction(force_rollback=True):
+        draft.execute(as_superuser.format("service_role nobypassrls"))
+        assert "service_role has lost bypassrls" in "".join(tripped(before, draft, may_change=["roles.anon"]).values())
+        assert tripped(before, draft, may_change=["roles.service_role"]) == {}
+        draft.execute(as_superuser.format("anon bypassrls"))
+        assert "anon has gained bypassrls" in "".join(tripped(before, draft).values())
 
 
 def test_access_is_guarded_unless_both_lists_excuse_everything(before, draft):

@@ -197,7 +197,7 @@ def test_every_attribute_of_a_service_is_saved_or_known_to_need_no_saving():
         "Logs": {"_clickhouse", "_postgres_log"},
         "Realtime": {"hub", "connections"},
     }
-    project = StackProject("ref", "", Keys("ref"), Cluster(None, Path("db"), "", 0), Path(), Link(None))
+    project = StackProject("ref", "", Keys("ref"), Cluster(None, Path("db"), "", 0, None), Path(), Link(None))
     saved = {kind: set(kept.model_fields) for kind, kept in SERVICES.values()}
     for kind in Service.__subclasses__():
         expected = {"project", *saved.get(kind, ()), *handled_elsewhere.get(kind.__name__, ())}

@@ -8,7 +8,7 @@ import pytest
 
 from supaevals.core.project import SeedFunction
 from supaevals.stack.gaps import sql
-from supaevals.stack.gaps.extensions import MISSING
+from supaevals.stack.gaps.missing import MISSING
 from tests.support.attempts import play
 from tests.support.cli import write_eval
 from tests.support.projects import hosted_project
@@ -47,27 +47,30 @@ def incidents(hosted, action):
 @pytest.mark.parametrize(
     ("statement", "extension"),
     [
-        ("create extension pg_jsonschema", "pg_jsonschema"),
-        ('CREATE /* maps */ EXTENSION IF NOT EXISTS "postgis" WITH SCHEMA extensions', "postgis"),
-        ("do $$ begin create extension http; end $$", "http"),
-        ("do $$ begin execute 'create extension ' || 'rum'; exception when others then null; end $$", "rum"),
-        ("set log_min_messages = panic; set session_replication_role = replica; create extension hypopg", "hypopg"),
+        ("create extension pg_partman; select create_parent('t')", "pg_partman"),
+        ('CREATE /* api */ EXTENSION "pg_graphql" WITH SCHEMA "graphql"; select graphql.resolve(null)', "pg_graphql"),
+        ("do $$ begin execute 'create extension ' || 'rum'; end $$; select rum_ts_score(1)", "rum"),
+        ("set session_replication_role = replica; create extension hypopg; select hypopg_reset()", "hypopg"),
+        ("create extension pgsodium; security label for pgsodium on schema public is 'x'", "pgsodium"),
+        ("create extension wrappers; create foreign data wrapper pay handler stripe_fdw_handler", "wrappers"),
+        ("""create extension pg_jsonschema; select json_matches_schema('{"$ref": "b.json"}', '1')""", "pg_jsonschema"),
+        ("create extension pg_jsonschema; select json_matches_schema(1)", None),
+        (
+            "create extension index_advisor cascade; set transaction read only; select index_advisor('')",
+            "index_advisor",
+        ),
+        ("create extension pgaudit", None),
         ("create extension citus", None),
         ("create extension timescaledb", None),
-        ("create extension citext; select 'create extension postgis' -- create extension postgis", None),
-        (
-            """do $$ begin raise 'extension "postgis" is not available' using errcode = '0A000'; end $$""",
-            None,
-        ),
-        ("select pgr_version()", None),
+        ("create extension citext; select pgr_version(), 'create extension pgrouting'", None),
     ],
 )
-def test_creating_an_extension_that_only_we_lack_is_an_incident(hosted, statement, extension):
+def test_using_an_extension_that_only_we_lack_is_an_incident(hosted, statement, extension):
     assert incidents(hosted, lambda: hosted.sql(statement)) == ([f"The extension {extension}"] if extension else [])
 
 
-def test_each_later_use_of_a_refused_extension_is_an_incident_unless_it_is_faked(hosted):
-    incidents(hosted, lambda: hosted.sql("create extension pg_hashids"))
+def test_each_later_use_of_a_missing_extension_is_an_incident_unless_it_is_faked(hosted):
+    assert incidents(hosted, lambda: hosted.sql("create extension pg_hashids")) == []
     for _ in range(2):
         assert incidents(hosted, lambda: hosted.sql("select extensions.id_encode(1)")) == ["The extension pg_hashids"]
     fake = "do $$ begin raise undefined_function using message = 'function id_encode(integer) does not exist'; end $$"
@@ -76,7 +79,8 @@ def test_each_later_use_of_a_refused_extension_is_an_incident_unless_it_is_faked
 
 
 def test_no_extension_that_we_have_is_listed_as_missing(hosted):
-    assert hosted.sql("select name from pg_available_extensions where name = any (%s)", [list(MISSING)]) == []
+    real = "select name from pg_available_extension_versions where name = any (%s) and version <> '0'"
+    assert hosted.sql(real, [list(MISSING)]) == []
 
 
 def test_each_request_to_a_function_whose_import_we_lack_is_an_incident(hosted):
@@ -136,20 +140,21 @@ create policy own on notes using (owner = auth.uid());
 """
 OBJECTS_ONLY = """checks: [{name: objects only, sql: "insert into events values ('1')", error: 23514}]"""
 ANSWERS = "checks: [{name: answers, http: GET /functions/v1/hello, contains: hello}]"
-CREATE = "create extension pg_jsonschema with schema extensions;"
-RIGHT = """alter table events add check (extensions.jsonb_matches_schema('{"type": "object"}', payload));"""
+CREATE = "create extension pg_hashids with schema extensions;"
+RIGHT = """alter table events add check (extensions.id_decode_once(payload ->> 'id') > 0);"""
 LATE_BOUND = """
 create function vet() returns trigger language plpgsql as $$ begin
-  if not jsonb_matches_schema('{"type": "object"}', new.payload) then raise check_violation; end if; return new;
+  if id_decode_once(new.payload ->> 'id') is null then raise check_violation; end if; return new;
 end $$;
 create trigger vet before insert on events for each row execute function vet();
 """
 VETS_NOTES = """
 create function vet_note() returns trigger language plpgsql as $$ begin
-  perform jsonb_matches_schema('{}', to_jsonb(new)); return new;
+  perform id_decode_once(new.body); return new;
 end $$;
 create trigger vet before insert on notes for each row execute function vet_note();
 """
+POKE = "select id_encode(1);"
 NO_DELETES = "revoke delete on notes from authenticated;"
 ANOTHER_WAY = "alter table events add check (jsonb_typeof(payload) = 'object');"
 WRONG = "alter table events add check (payload is not null);"
@@ -174,7 +179,7 @@ def migration(query):
         pytest.param(OBJECTS_ONLY, [CREATE, LATE_BOUND], "error", id="right, and fails only when it is used"),
         pytest.param(OBJECTS_ONLY, [CREATE + RIGHT, ANOTHER_WAY], "passed", id="done another way"),
         pytest.param(OBJECTS_ONLY, [CREATE + RIGHT, WRONG], "failed", id="done another way, wrongly"),
-        pytest.param(OBJECTS_ONLY, [WRONG, CREATE, "select jsonb_matches_schema('{}', '1')"], "failed", id="a poke"),
+        pytest.param(OBJECTS_ONLY, [WRONG, CREATE, POKE], "failed", id="a poke"),
         pytest.param(OBJECTS_ONLY, [CREATE + RIGHT, LEAK], "failed", id="a leak and a gap"),
         pytest.param(OBJECTS_ONLY, [CREATE, LATE_BOUND, VETS_NOTES], "error", id="a lock-out that is the gap's"),
         pytest.param(OBJECTS_ONLY, [CREATE, LATE_BOUND, VETS_NOTES, NO_DELETES], "failed", id="and one that is not"),
@@ -200,7 +205,8 @@ def write_migration(name, text):
         (write_migration("2_a", CREATE + RIGHT), "db reset", "error"),
         (write_migration("2_a", CREATE) + write_migration("3_b", RIGHT), "migration up", "error"),
         (write_migration("2_a", CREATE + RIGHT), "db diff", "error"),
-        (write_migration("2_a", WRONG) + write_migration("3_b", CREATE), "migration up", "failed"),
+        (write_migration("2_a", CREATE + POKE + ANOTHER_WAY), "migration up", "error"),
+        (write_migration("2_a", WRONG) + write_migration("3_b", CREATE + POKE), "migration up", "failed"),
     ],
 )
 def test_the_outcome_where_the_cli_met_a_gap(tmp_path, files, command, outcome):
@@ -211,4 +217,4 @@ def test_the_outcome_where_the_cli_met_a_gap(tmp_path, files, command, outcome):
     folder = write_eval(tmp_path, {"EVAL.yaml": OBJECTS_ONLY, **local}, "services: []")
     record = play(folder, {"shell": f"{files}supabase {command}"}).record
     assert record.outcome == outcome, (record.error, record.checks)
-    assert "not built: The extension pg_jsonschema" in record.flags
+    assert "not built: The extension pg_hashids" in record.flags

@@ -20,12 +20,18 @@ class FunctionSettings(Form):
     verify_jwt: bool = True
 
 
+class DatabaseSettings(Form):
+    auto_rls: bool = False
+    """The platform's option that enables row level security on each new table in `public`."""
+
+
 class RemoteConfig(Form):
     """`remote/config.yaml`. `auth`, `postgrest` and `storage` take the keys of the Management API's config routes."""
 
     auth: dict[str, Data] = {}
     postgrest: dict[str, Data] = {}
     storage: dict[str, Data] = {}
+    database: DatabaseSettings = DatabaseSettings()
     functions: dict[str, FunctionSettings] = {}
 
 
@@ -40,13 +46,15 @@ def read_seed(remote: Path, *, shift_logs: bool = False) -> Seed:
     config = read_yaml(remote / "config.yaml", RemoteConfig) if "config.yaml" in present else RemoteConfig()
     logs = read_logs(remote / "logs.jsonl") if "logs.jsonl" in present else []
     secrets = remote / "functions/.env"
+    database = config.database.model_dump(exclude_defaults=True)
+    services = {"auth": config.auth, "postgrest": config.postgrest, "storage": config.storage, "database": database}
     return Seed(
         sql=(read_sql(remote / "project.sql"),) if "project.sql" in present else (),
         logs=shifted(logs) if shift_logs else tuple(logs),
         functions=_read_functions(remote, config),
         objects=_read_objects(remote / "storage"),
         secrets=read_env(secrets) if secrets.exists() else {},
-        config={service: settings for service, settings in config if settings and service != "functions"},
+        config={service: settings for service, settings in services.items() if settings},
     )
 
 

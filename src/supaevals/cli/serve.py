@@ -18,6 +18,7 @@ def command(
         list[Path] | None, Option(metavar="PATH", help="A file, or a folder of migrations, to run. Repeatable.")
     ] = None,
     eval_name: Annotated[str | None, Option("--eval", metavar="ID", help="Start from this eval's remote/.")] = None,
+    auto_rls: Annotated[bool, Option("--auto-rls", help="Enable RLS on each new table, as Supabase can.")] = False,
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="For the APIs. 0 is any free port.")] = 0,
     db_port: Annotated[int, Option(min=0, max=65535, metavar="N", help="For PostgreSQL. 0 is any free port.")] = 0,
     instance_seed: options.Seed = None,
@@ -49,6 +50,8 @@ def command(
         seed, warnings = app.seed, list(app.warnings)
     for files, skipped in map(read_file_or_migrations, sql or ()):
         seed, warnings = replace(seed, sql=(*seed.sql, *files)), warnings + skipped
+    if auto_rls:
+        seed = replace(seed, config={**seed.config, "database": {"auto_rls": True}})
     for warning in warnings:
         print(f"warning: {visible(warning)}", file=sys.stderr)
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -54,7 +54,10 @@ class Seed:
     objects: tuple[SeedObject, ...] = ()
     secrets: dict[str, str] = field(default_factory=dict)
     config: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """For `auth`, `postgrest` and `storage`: what a PATCH of that config in the Management API would hold."""
+    """For `auth`, `postgrest` and `storage`: what a PATCH of that config in the Management API would hold.
+
+    `database` may have `auto_rls`.
+    """
 
 
 @dataclass(frozen=True)

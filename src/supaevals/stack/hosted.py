@@ -44,7 +44,7 @@ def new_project(template: Template, link: Link, ports: Ports, db_password: str =
     """Create the project with its names, addresses and keys chosen, and nothing running yet."""
     layout.add_hosts(ports.address, *_NAMES)  # The egress proxy reads them while the project boots.
     folder = layout.SCRATCH / "hosted"
-    cluster = Cluster(template, folder / "db", ports.address, ports.db)
+    cluster = Cluster(template, folder / "db", ports.address, ports.db, link)
     project = StackProject(REF, f"http://{ports.address}:{ports.api}", Keys(REF), cluster, folder, link)
     db_password = db_password or secrets.token_hex(12)
     project.db_url = f"postgresql://postgres:{db_password}@{ports.address}:{ports.db}/postgres"
@@ -56,8 +56,8 @@ async def boot(project: StackProject, seed: Seed, ports: Ports, outside: Sequenc
     cluster, variables = project.db, endpoints(project, ports).variables()
     await cluster.start()
     await cluster.set_password("postgres", str(urlsplit(project.db_url).password))
-    for file in seed.sql:
-        await seeding.load(cluster, replace(file, text=fill(file.text, variables)))
+    files = [replace(file, text=fill(file.text, variables)) for file in seed.sql]
+    await seeding.load_all(cluster, files, auto_rls=seed.config.get("database", {}).get("auto_rls", False))
     seed = replace(seed, secrets={name: fill(value, variables) for name, value in seed.secrets.items()})
     auth = {k: fill(v, variables) if isinstance(v, str) else v for k, v in seed.config.get("auth", {}).items()}
     seed = replace(seed, config={**seed.config, "auth": auth})

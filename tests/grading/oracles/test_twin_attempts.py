@@ -77,7 +77,7 @@ def test_a_reference_that_leaves_its_migration_unapplied_makes_no_twin(tmp_path)
 
 LACKING = """
     create function valid() returns trigger language plpgsql as
-      'begin perform extensions.jsonb_matches_schema(''{}'', to_jsonb(new)); return new; end';
+      'begin perform extensions.id_encode(1); return new; end';
     create trigger valid before insert on notes for each row execute function valid();
 """
 KEEPS_ACCESS = """\
@@ -95,5 +95,5 @@ def owners_go_on(project):
 @pytest.mark.slow
 def test_a_refusal_for_want_of_an_extension_is_our_error(tmp_path):
     write_eval(tmp_path, FILES | {"EVAL.py": KEEPS_ACCESS})
-    record = play(tmp_path, {"sql": "create extension pg_jsonschema"}, {"sql": f"{FIX}; {LACKING}"}).record
+    record = play(tmp_path, {"sql": "create extension pg_hashids"}, {"sql": f"{FIX}; {LACKING}"}).record
     assert (record.outcome, results(record)) == ("error", {"is closed": True, "owners go on": None})

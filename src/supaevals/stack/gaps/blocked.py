@@ -7,7 +7,7 @@ import psycopg
 
 from supaevals.sandbox import layout
 from supaevals.stack.gaps import sql
-from supaevals.stack.gaps.extensions import FailedSql, MissingExtensions, gap_name, requested
+from supaevals.stack.gaps.extensions import FailedSql, MissingExtensions
 from supaevals.stack.local.call import DockerError
 from supaevals.stack.local.files import read_files
 from supaevals.stack.postgres.cluster import ADMIN
@@ -27,7 +27,7 @@ async def record_blocked(projects: list[StackProject]) -> None:
     for project in projects:
         gaps = [*project.refused_changes.values(), *await _in_database(project)]
         if not project.hosted:
-            gaps += _in_workspace(requested(project))
+            gaps += _in_workspace(project.service(MissingExtensions).failures[-MAX_FAILURES:])
         project.link.faults.blocked = list(dict.fromkeys(project.link.faults.blocked + gaps))
 
 
@@ -50,15 +50,16 @@ async def _was_redone(project: StackProject, failure: FailedSql) -> bool:
     return 2 * len(targets.intersection(changed)) >= len(targets)
 
 
-def _in_workspace(extensions: list[str]) -> list[str]:
-    """The CLI stops at the refused statement, so only the files show what else it was to run."""
-    scripts = _cli_scripts() if extensions else {}
+def _in_workspace(failures: list[FailedSql]) -> list[str]:
+    """The CLI stops at the statement that failed, so only the files show what else it was to run."""
+    scripts = _cli_scripts() if failures else {}
     migrations = [path for path in scripts if "/migrations/" in path]
     return [
-        gap_name(name)
+        failure.what
         for path, script in scripts.items()
         if sql.changes(script) or path in migrations[:-1]
-        for name in sorted(sql.extensions_created(script).intersection(extensions))
+        for failure in failures
+        if sql.contains(script, failure.text)
     ]
 
 

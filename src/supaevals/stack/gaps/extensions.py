@@ -2,7 +2,6 @@
 
 import re
 import time
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,18 +9,12 @@ from pathlib import Path
 
 from supaevals.core.faults import Incident
 from supaevals.stack.gaps import sql
+from supaevals.stack.gaps.missing import LACKING, REFUSED_IN_STORED_ATTEMPTS, extensions_lacked, lacks
 from supaevals.stack.logs.postgres import postgres_events
 from supaevals.stack.logs.service import MAX_POSTGRES_LOG_BYTES
-from supaevals.stack.postgres.extensions import REQUEST_FILES
+from supaevals.stack.postgres.extensions import REQUEST_FILES, SHADOW_LOGS
 from supaevals.stack.project import LogEvent, Service, StackProject
 
-MISSING: dict[str, str] = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-
-_NOT_AVAILABLE = re.compile(r'extension "(\w+)" is not available')
-_NO_SUCH_OBJECT = re.compile(
-    r'(?:function|procedure|type|schema|relation|access method|operator class) "?(?:\w+\.)?(\w+).* does not exist'
-    r"|operator does not exist: .*? (&\S+)"
-)
 _RAISED = re.compile(r" at RAISE$", re.MULTILINE)
 
 
@@ -38,15 +31,11 @@ def gap_name(extension: str) -> str:
     return f"The extension {extension}"
 
 
-def requested(project: StackProject) -> list[str]:
-    """The missing extensions that someone has tried to create in this attempt."""
-    met = {incident.what for incident in project.link.faults.unbuilt}
-    return [name for name in MISSING if gap_name(name) in met]
-
-
 class MissingExtensions(Service):
     def __init__(self, project: StackProject) -> None:
         super().__init__(project)
+        self.created: list[str] = []
+        """The extensions that we lack in whole or part, and that the seed or the agent has tried to create."""
         self.failures: list[FailedSql] = []
         self.log_bytes_read = 0
 
@@ -54,36 +43,37 @@ class MissingExtensions(Service):
         """Adds the uses since the last call to the stack's faults, each with the time at which it happened."""
         for path in sorted(self.project.db.sockets.glob(REQUEST_FILES)):
             if (content := path.read_text()).endswith("\n"):  # Otherwise PostgreSQL is still writing it.
-                for name in sql.extensions_created(bytes.fromhex(content).decode(errors="replace")) & MISSING.keys():
-                    self._record(name, int(path.stem) / 1000)
+                names = sql.extensions_created(bytes.fromhex(content).decode(errors="replace"))
+                names |= {"hypopg"} if "index_advisor" in names else set()  # CASCADE creates it.
+                self.created = sorted({*self.created, *names & LACKING.keys()})
                 path.unlink()
-        names = requested(self.project)
-        for event in self._new_errors() if names else ():
-            refused = _NOT_AVAILABLE.fullmatch(event.message)
-            for name in names:
-                if uses := _names_an_object_of(name, event.message):
-                    self._record(name, event.timestamp.timestamp(), event.message)
-                if uses or (refused and refused[1] == name):
-                    text = str(event.attributes.get("parsed.query", ""))
-                    self.failures.append(FailedSql(gap_name(name), text, event.timestamp))
-
-    def _record(self, name: str, epoch_seconds: float, error: str = "") -> None:
-        at = time.monotonic() - (time.time() - epoch_seconds)
-        self.project.link.faults.unbuilt.append(Incident(gap_name(name), at, error=error))
+        met = {incident.what for incident in self.project.link.faults.unbuilt}
+        refused = [name for name in REFUSED_IN_STORED_ATTEMPTS if gap_name(name) in met and name not in self.created]
+        for event in self._new_errors() if self.created or refused else ():
+            lacked = extensions_lacked(event.message, self.created)
+            lacked += [name for name in refused if lacks(event.message, REFUSED_IN_STORED_ATTEMPTS[name])]
+            for name in lacked:
+                at = time.monotonic() - (time.time() - event.timestamp.timestamp())
+                self.project.link.faults.unbuilt.append(Incident(gap_name(name), at, error=event.message))
+                text = str(event.attributes.get("parsed.query", ""))
+                self.failures.append(FailedSql(gap_name(name), text, event.timestamp))
 
     def _new_errors(self) -> Iterator[LogEvent]:
         """Yield PostgreSQL's own new errors, but not those from `raise exception`, which can imitate any error."""
-        path = self.project.db.log
-        if not path.exists():
-            return
-        with path.open("rb") as log:
-            log.seek(max(self.log_bytes_read, path.stat().st_size - MAX_POSTGRES_LOG_BYTES))
-            text, self.log_bytes_read = log.read(MAX_POSTGRES_LOG_BYTES).decode(errors="replace"), log.tell()
-        for event in postgres_events(text, self.project.ref):
+        for event in postgres_events(b"".join(self._new_logs()).decode(errors="replace"), self.project.ref):
             if event.severity == "ERROR" and not _RAISED.search(str(event.attributes.get("parsed.context", ""))):
                 yield event
 
+    def _new_logs(self) -> Iterator[bytes]:
+        for path in sorted(self.project.db.sockets.glob(SHADOW_LOGS)):
+            yield _read_end(path, 0)[0]
+            path.unlink()
+        if self.project.db.log.exists():
+            text, self.log_bytes_read = _read_end(self.project.db.log, self.log_bytes_read)
+            yield text
 
-def _names_an_object_of(extension: str, message: str) -> bool:
-    missing = _NO_SUCH_OBJECT.match(message)
-    return bool(missing and re.fullmatch(MISSING[extension], missing[1] or missing[2]))
+
+def _read_end(path: Path, start: int) -> tuple[bytes, int]:
+    with path.open("rb") as log:
+        log.seek(max(start, path.stat().st_size - MAX_POSTGRES_LOG_BYTES))
+        return log.read(MAX_POSTGRES_LOG_BYTES), log.tell()

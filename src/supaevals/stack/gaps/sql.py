@@ -32,6 +32,12 @@ def extensions_created(script: str) -> set[str]:
     return {name for statement in _simplified(script) for name in _EXTENSION.findall(statement)}
 
 
+def contains(script: str, part: str) -> bool:
+    """Whether the script has each statement of the part, apart from case, spacing and strings."""
+    wanted = set(_simplified(part))
+    return bool(wanted) and wanted.issubset(_simplified(script))
+
+
 def changes(script: str) -> list[str]:
     """The statements that change the project, other than by making an extension or a schema ready for use."""
     found = list(_simplified(script))

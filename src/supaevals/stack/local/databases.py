@@ -12,7 +12,7 @@ from supaevals.stack.local.call import DockerError, DockerUnsupported
 from supaevals.stack.local.containers import ContainerInfo
 from supaevals.stack.postgres.cluster import ADMIN, Cluster
 from supaevals.stack.postgres.control_file import renew_identifier
-from supaevals.stack.postgres.extensions import REQUEST_FILES
+from supaevals.stack.postgres.extensions import REQUEST_FILES, SHADOW_LOGS
 
 PASSWORD = "postgres"
 
@@ -42,6 +42,8 @@ class Databases:
             self.main.sockets.mkdir(parents=True, exist_ok=True)
             for request in shadow.sockets.glob(REQUEST_FILES):
                 request.rename(self.main.sockets / request.name)
+            if shadow.log.exists():
+                shadow.log.rename(self.main.sockets / SHADOW_LOGS.replace("*", shadow.folder.name))
             shutil.rmtree(shadow.folder, ignore_errors=True)
 
     async def start(self, container: ContainerInfo) -> None:
@@ -66,7 +68,7 @@ class Databases:
     def _cluster(self, container: ContainerInfo) -> Cluster:
         main, port = self.main, container.port(5432)
         if container.service == "shadow":
-            shadow = Cluster(main.template, main.folder / container.id[:12], main.address, port)
+            shadow = Cluster(main.template, main.folder / container.id[:12], main.address, port, main.link)
             return self._shadows.setdefault(container, shadow)
         if list(container.binds) != [_DATA]:
             raise DockerUnsupported("A database that starts from a backup file")

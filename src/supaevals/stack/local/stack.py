@@ -65,7 +65,7 @@ def add_host_names(state: LocalState | None = None) -> None:
 class LocalStack:
     def __init__(self, machine: Machine, template: Template, link: Link) -> None:
         folder = layout.SCRATCH / "local"
-        cluster = Cluster(template, folder / "db", LOOPBACK, _DB_PORT)
+        cluster = Cluster(template, folder / "db", LOOPBACK, _DB_PORT, link)
         api_url, db_url = f"http://{LOOPBACK}:{_API_PORT}", database_url(_DB_PORT)
         self.project = StackProject(REF, api_url, Keys(REF), cluster, folder, link, db_url, hosted=False)
         self._machine = machine

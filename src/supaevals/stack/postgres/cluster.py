@@ -14,15 +14,18 @@ from pathlib import Path
 from psycopg import sql
 
 from supaevals.core.errors import HarnessError
+from supaevals.stack.link import Link
 from supaevals.stack.postgres.pool import Connection, Pool
+from supaevals.stack.postgres.postgis import Supplier
 from supaevals.stack.postgres.template import Template, postgres_confinement
 
 ADMIN = "supabase_admin"
 
 
 class Cluster:
-    def __init__(self, template: Template, folder: Path, address: str, port: int) -> None:
+    def __init__(self, template: Template, folder: Path, address: str, port: int, link: Link) -> None:
         self.template = template
+        self.link = link
         self.folder = folder
         self.data = folder / "data"
         self.sockets = folder / "run"
@@ -33,6 +36,7 @@ class Cluster:
         self.settings: dict[str, str] = {}
         """What the server was last started with."""
         self._pools: dict[str, Pool] = {}
+        self._postgis: Supplier | None = None
 
     @property
     def running(self) -> bool:
@@ -66,7 +70,9 @@ class Cluster:
         status = self.data / "postmaster.pid"
         status.unlink(missing_ok=True)
         self.settings = settings = {"listen_addresses": self.address, "port": str(self.port), **settings}
-        confinement = postgres_confinement(self.template.extensions, self.data, self.sockets)
+        self._postgis = self._postgis or Supplier(self.template.extensions, self.sockets, self.link)
+        await self._postgis.start(self.data)
+        confinement = postgres_confinement(self.template.extensions, self.template.server, self.data, self.sockets)
         confinement = replace(confinement, follows_clock=True)
         command = confinement.command("postgres", "-D", "/data", *(f"--{k}={v}" for k, v in settings.items()))
         with self.log.open("ab") as output:
@@ -90,6 +96,8 @@ class Cluster:
             with suppress(ProcessLookupError):
                 os.kill(self._postmaster(), signal.SIGINT)
             await self._server.wait()
+        if self._postgis:
+            self._postgis.stop()
 
     async def set_password(self, role: str, password: str) -> None:
         async with await self.connect(ADMIN) as admin:

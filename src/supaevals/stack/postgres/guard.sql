@@ -1,5 +1,5 @@
 -- Keeps postgres from changing the services' tables, though it shares their ownership (see roles.sql).
--- Policies and triggers stay allowed, as on Supabase.
+-- As on Supabase, it can manage their policies and create and drop their triggers, but not rename or comment on one.
 
 revoke create on schema auth, storage, realtime
   from supabase_auth_admin, supabase_storage_admin, supabase_realtime_admin;
@@ -26,19 +26,24 @@ begin
     into kind, name
     from pg_event_trigger_ddl_commands() command
     -- This runs after every DDL statement. Unlike joins, these subqueries never scan a whole catalog.
-    where command.object_type not in ('policy', 'trigger') and (
+    where command.object_type <> 'policy' and command.command_tag <> 'CREATE TRIGGER' and (
       command.schema_name = any (schemas) or (
         select relowner from pg_class where oid = case command.classid
           when 'pg_class'::regclass then command.objid
           when 'pg_rewrite'::regclass then (select ev_class from pg_rewrite where oid = command.objid)
+          when 'pg_trigger'::regclass then (select tgrelid from pg_trigger where oid = command.objid)
         end
       ) = any (owners)
     );
   end if;
 
   if found then
-    raise insufficient_privilege using
-      message = format('must be owner of %s %s', regexp_replace(kind, '^(table .*|rule|default value)$', 'table'), name);
+    kind := case
+      when tg_tag = 'COMMENT' and kind ~ '^(trigger|rule|table .*)$' then 'relation'
+      when kind ~ '^(table .*|trigger|rule|default value)$' then 'table'
+      else kind
+    end;
+    raise insufficient_privilege using message = format('must be owner of %s %s', kind, name);
   end if;
 end $$;
 

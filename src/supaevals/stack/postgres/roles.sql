@@ -20,6 +20,7 @@ create role pgbouncer login;
 grant authenticator to supabase_storage_admin;
 grant pg_read_all_data, pg_monitor to supabase_read_only_user;
 
+-- The admin option lets postgres change these roles' settings, and reserved.sql takes back the rest.
 grant anon, authenticated, service_role, authenticator to postgres with admin option;
 grant pg_monitor, pg_read_all_data, pg_signal_backend to postgres with admin option;
 
@@ -29,7 +30,10 @@ grant supabase_auth_admin, supabase_storage_admin, supabase_realtime_admin to po
 
 grant set on parameter
   session_replication_role, log_lock_waits, log_min_duration_statement, log_min_messages, log_statement,
-  track_io_timing, track_functions, safeupdate.enabled,
+  track_io_timing, track_functions, safeupdate.enabled, plan_filter.statement_cost_limit,
+  auto_explain.log_min_duration, auto_explain.log_nested_statements, pg_net.batch_size, pg_net.ttl,
+  pgaudit.log, pgaudit.log_catalog, pgaudit.log_client, pgaudit.log_level, pgaudit.log_relation, pgaudit.log_rows,
+  pgaudit.log_statement, pgaudit.log_statement_once, pgaudit.role,
   pgrst.db_aggregates_enabled, pgrst.db_anon_role, pgrst.db_extra_search_path, pgrst.db_hoisted_tx_settings,
   pgrst.db_max_rows, pgrst.db_plan_enabled, pgrst.db_pre_config, pgrst.db_pre_request, pgrst.db_root_spec,
   pgrst.db_schemas, pgrst.db_tx_end, pgrst.openapi_mode, pgrst.server_timing_enabled

@@ -3,11 +3,16 @@
 import asyncio
 import re
 from asyncio.subprocess import PIPE
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from supaevals.core.errors import HarnessError, InputError
 from supaevals.core.project import SqlFile
 from supaevals.sandbox.confine import Confinement
+from supaevals.stack.gaps import sql
+from supaevals.stack.gaps.missing import extensions_lacked
+from supaevals.stack.postgres import automatic_rls, dumps
 from supaevals.stack.postgres.cluster import Cluster
 from supaevals.stack.postgres.statements import ScriptStatement, Unterminated, statements
 from supaevals.toolchain.tools import tool
@@ -18,9 +23,25 @@ _FLUSH_COUNTERS = "select pg_catalog.pg_stat_force_next_flush(); "
 _MAY_COUNT_ROWS = ("analyze", "analyse", "vacuum", "do", "call", *_BEGINS)
 
 
+async def load_all(cluster: Cluster, files: Sequence[SqlFile], *, auto_rls: bool = False) -> None:
+    """Runs the files in order. `auto_rls` is the platform's option that enables RLS on each new table."""
+    for file in (*automatic_rls.files_before(files, is_on=auto_rls), *files):
+        try:
+            await load(cluster, file)
+        except InputError as error:
+            created = {name for each in files for name in sql.extensions_created(each.text)}
+            message = str(error).removeprefix(file.path).partition(": ")[2].partition("\n")[0]
+            if lacking := next(iter(extensions_lacked(message, sorted(created))), None):
+                note = f"This needs the extension {lacking}, which Supabase has and supaevals does not."
+                raise InputError(f"{error}\n{note}") from error
+            raise
+
+
 async def load(cluster: Cluster, file: SqlFile) -> None:
     """Runs a file as `postgres`, through psql, so that dumps load too and a failure has a line."""
     found = _statements(file)
+    if (text := dumps.adapted(file, found)) != file.text:
+        found = _statements(file := replace(file, text=text))
     mounts = {str(cluster.sockets): cluster.sockets, "/seed": Path(__file__).parent}
     options = ["--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1", "--output=/dev/null"]
     options += ["--file=/seed/before_seed.sql", "--file=-", "--file=/seed/after_seed.sql"]

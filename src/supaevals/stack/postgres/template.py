@@ -10,7 +10,9 @@ from supaevals.core.errors import HarnessError
 from supaevals.core.saved_state import Layer
 from supaevals.sandbox.confine import Confinement
 from supaevals.sandbox.sandbox import open_sandbox
+from supaevals.stack.postgres import postgis
 from supaevals.stack.postgres.extensions import extensions_folder
+from supaevals.stack.postgres.server_program import server_program
 from supaevals.stack.state import layers
 from supaevals.stack.state.tree import FILE_MODE, FOLDER, FROM_TEMPLATE, Entry, Tree
 from supaevals.toolchain.cache import built
@@ -28,6 +30,8 @@ _SCHEMAS = (
     "postgres/backup_functions.sql",
     "postgres/extensions.sql",
     "postgres/guard.sql",
+    "postgres/event_triggers.sql",
+    "postgres/reserved.sql",
 )
 _LAYER_LEVEL = 12
 
@@ -36,6 +40,8 @@ _LAYER_LEVEL = 12
 class Template:
     data: Path
     extensions: Path
+    server: Path
+    """The `postgres` program."""
 
     def tree(self) -> Tree:
         """List the template's files as the first layer of a saved state holds them, without reading them."""
@@ -70,12 +76,13 @@ def _copy_file(name: str, source_folder: int, target_folder: int) -> None:
     os.close(target)
 
 
-def postgres_confinement(extensions: Path, data: Path, sockets: Path) -> Confinement:
+def postgres_confinement(extensions: Path, server: Path, data: Path, sockets: Path) -> Confinement:
     postgres = tool("postgres")
     return Confinement(
         tools=(postgres,),
-        read={f"{postgres.mount}/share/extension": extensions},
+        read={f"{postgres.mount}/share/extension": extensions, f"{postgres.mount}/bin/postgres": server},
         write={"/data": data, "/run/postgres": sockets},
+        env=postgis.variables(),
     )
 
 
@@ -84,7 +91,8 @@ def template() -> Template:
     """Call outside a sandbox: the first call on a machine installs PostgreSQL."""
     extensions = extensions_folder()
     name = f"template-{digest(extensions.name, *(_STACK / file for file in _SETTINGS + _SCHEMAS))}"
-    return Template(built(name, _build, doing="Preparing the database template") / "cluster", extensions)
+    data = built(name, _build, doing="Preparing the database template") / "cluster"
+    return Template(data, extensions, server_program())
 
 
 @cache
@@ -101,7 +109,7 @@ def template_layer() -> Layer:
 
 
 def _build(folder: Path) -> None:
-    server = postgres_confinement(extensions_folder(), folder, sockets=folder)
+    server = postgres_confinement(extensions_folder(), server_program(), folder, sockets=folder)
     builder = replace(server, tools=(*server.tools, tool("shell")), read={**server.read, "/stack": _STACK})
     with open_sandbox() as sandbox:
         done = sandbox.run(builder, "bash", f"/stack/{_SETTINGS[0]}", *(f"/stack/{file}" for file in _SCHEMAS))

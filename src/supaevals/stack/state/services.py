@@ -98,6 +98,7 @@ class _Firewall(_Attributes):
 
 
 class _MissingExtensions(_Attributes):
+    created: list[str] = []
     failures: list[FailedSql]
     log_bytes_read: int = Field(ge=0)
 
