@@ -6,9 +6,10 @@ from math import dist
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markupsafe import Markup
 
 from supaevals.core.errors import InputError
-from supaevals.report import addresses
+from supaevals.report import addresses, environment
 from supaevals.report.charts import cost_chart
 from supaevals.report.site import build_site
 from supaevals.results.archive import read_archive
@@ -40,6 +41,11 @@ def test_links_lead_to_every_page_and_nowhere_else(pages, results):
 def test_markup_stays_text_on_every_page(pages):
     assert not [name for name, text in pages.items() if "<script>" in text or "<img id" in text]
     assert any(escape("</pre><script>") in text for text in pages.values())
+
+
+@given(st.text("&<>\"'a;# é") | st.integers() | st.text("<a>").map(Markup))
+def test_our_escaping_is_jinjas(value):
+    assert environment.escape(value) == Markup.escape(value)
 
 
 def test_long_output_is_cut_with_a_way_to_the_rest(pages):

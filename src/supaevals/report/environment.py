@@ -1,6 +1,5 @@
 """Jinja with escaping always on, and without two costs that add up over tens of thousands of pages."""
 
-import html
 from collections.abc import MutableMapping
 from typing import Any
 
@@ -11,7 +10,10 @@ from markupsafe import Markup
 
 def escape(value: object) -> str:
     """Escape a value that goes straight into a page. Jinja's function also wraps it, which takes most of its time."""
-    return value if isinstance(value, Markup) else html.escape(str(value))
+    if isinstance(value, Markup):
+        return value
+    text = str(value).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace('"', "&#34;").replace("'", "&#39;")
 
 
 class _Generator(CodeGenerator):

@@ -75,7 +75,7 @@ class _Site:
                 for each in sections:
                     text = self._render("experiment", slice=slice, sections=[each], sweep=None)
                     yield addresses.experiment(each.record), text
-            elif sections:
+            else:
                 text = self._render("experiment", slice=slice, sections=sections, sweep=None)
                 yield self.slices.address("experiments", slice), text
 
@@ -105,7 +105,9 @@ class _Site:
                 if identity(record) not in self.counted
             ]
             values = {"sections": sections, "earlier": earlier, "running": running.get(name, [])}
-            slice = Slice(sections[0][0].suite if sections else records[-1].suite)
+            # site.js carries any other suite here from the page that the reader came from.
+            suites = [each.suite for each, _ in sections] or [records[-1].suite]
+            slice = self.slices.front if self.slices.front.suite in suites else Slice(suites[0])
             yield addresses.eval(name), self._render("eval", record=records[-1], slice=slice, **values)
 
     def _attempts(self) -> Pages:
@@ -131,6 +133,7 @@ class _Site:
         for number, (archive, part) in requests.items():
             own, is_open = _contents(archive, part), running and part.error == INTERRUPTED
             text = self._render("attempt", request=number, others=[], running=is_open, **values, **own)
+            self.archive.skipped += archive.skipped
             yield addresses.request(record, number), text
 
 

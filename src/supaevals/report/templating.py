@@ -20,8 +20,8 @@ from supaevals.results.runs import Cell, Row
 from supaevals.results.statistics import Tally
 
 _VIEWS = {"standings": "Standings", "evals": "Evals", "skills": "Skills and docs", "cost": "Cost", "history": "History"}
-_CACHED_MACROS = ("tabs", "choice", "runs", "why", "outcome", "bar", "meter", "origin", "eval_row")
-_CACHED_FILTERS = ("square", "sweep_heading", "score_cells", "change_words", "moved_eval")
+_CACHED_MACROS = ("tabs", "choice", "runs", "why", "outcome", "bar", "meter", "origin", "eval_row", "moved_eval")
+_CACHED_FILTERS = ("square", "sweep_heading", "score_cells", "change_words", "differences")
 
 
 def make_templates(slices: Slices) -> Environment:
@@ -71,6 +71,7 @@ def make_templates(slices: Slices) -> Environment:
         badge=macros["outcome"],
         named=lambda record, href: link(record.experiment, wording.who(record), href),
         source=lambda of: macros["origin"](of.source, of.imported, of.unconfined),
+        moved_evals=lambda moved: Markup("".join(map(macros["moved_eval"], moved))),
         eval_rows=lambda row: Markup("".join(map(macros["eval_row"], _weakest_first(row)))),
     )
     return templates
