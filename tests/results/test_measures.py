@@ -126,7 +126,7 @@ def test_an_experiment_that_ran_only_the_cheap_levels_is_never_ahead():
 
 def test_students_t_agrees_with_scipy():
     for freedom in (1, 2, 3, 5, 11, 59):
-        assert estimates._student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.01)
+        assert estimates.student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=0.01)
 
 
 @pytest.mark.parametrize(

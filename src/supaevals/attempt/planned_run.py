@@ -24,6 +24,7 @@ from supaevals.grading.judge import Judge
 from supaevals.grading.runner import grader
 from supaevals.grading.version import grading_digest
 from supaevals.models.budget import Budget
+from supaevals.results.experiment_parts import experiment_parts
 from supaevals.results.record import Limits, Record
 from supaevals.runtimes.registry import runtime_named
 
@@ -52,6 +53,8 @@ class PlannedRun:
     """The name of its runtime."""
     stop_at_failure: bool = False
     handover: Handover | None = None
+    parts: dict[str, str] = field(default_factory=dict)
+    """The experiment's parts, once `prepare` has read them."""
 
     @property
     def last_attempt(self) -> int:
@@ -128,7 +131,11 @@ def prepare(runs: Sequence[PlannedRun]) -> list[PlannedRun]:
     timed = any(run.experiment.settings.model for run in runs)
     by_eval = {path: run.runtime().prepare(timed=timed) for path, run in {run.eval.path: run for run in runs}.items()}
     by_agent = {key: agent.prepare() for key, agent in {id(run.agent): run.agent for run in runs}.items()}
-    return [replace(run, tools=ours | by_eval[run.eval.path] | by_agent[id(run.agent)]) for run in runs]
+    parts = {key: experiment_parts(each) for key, each in {id(run.experiment): run.experiment for run in runs}.items()}
+    return [
+        replace(run, tools=ours | by_eval[run.eval.path] | by_agent[id(run.agent)], parts=parts[id(run.experiment)])
+        for run in runs
+    ]
 
 
 def labels_of(eval: Eval) -> dict[str, Any]:
@@ -168,6 +175,7 @@ def _blank_record(run: PlannedRun, number: int, sweep: str) -> Record:
         judge=run.judge.model if run.judge else None,
         stack=run.stack,
         tools=run.tools,
+        experiment_parts=run.parts,
     )
 
 

@@ -110,7 +110,7 @@ def show_comparisons(found: Sequence[Comparison]) -> None:
         say(formats.NOTHING_BEFORE)
     for comparison in found:
         say(f"\n{comparison.title}", style="bold")
-        say(formats.conclusion(comparison), *(each.sentence for each in comparison.measures))
+        say(formats.conclusion(comparison), *filter(None, [comparison.answer]), *comparison.details)
         if comparison.moved:
             console().print("", table(formats.HEADINGS, map(formats.cells, comparison.moved)), "")
         say(*comparison.notes)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
+from supaevals.core.digest import digest
 from supaevals.core.trajectory import ToolCall, Trajectory
 from supaevals.results.record import Behaviour
 
@@ -27,8 +28,11 @@ def behaviour(
     trajectory: Trajectory, skills: Sequence[str] = (), steps: int | None = None, *, calls_seen: bool = True
 ) -> Behaviour:
     """`steps` is the count of the main loop's model calls. With no model, each turn is a step."""
+    # The prompt can name a service's port, which differs from attempt to attempt.
+    opening = [re.sub(r":\d+", "", step.message) for step in trajectory.steps[:1] if step.source == "system"]
+    prompts = [digest(ascii(text)) for text in opening]
     if not calls_seen:
-        return Behaviour(steps=steps, skills_offered=list(skills))
+        return Behaviour(steps=steps, skills_offered=list(skills), system_prompts=prompts)
     calls = list(trajectory.calls())
     succeeded = [(call, result.content) for call, result in calls if result and not result.failed]
     return Behaviour(
@@ -39,6 +43,7 @@ def behaviour(
         skills_offered=list(skills),
         skills_loaded=[name for name in skills if any(_loads(call, name) for call, _ in succeeded)],
         repeated_failures=_repeated_failures(trajectory),
+        system_prompts=prompts,
     )
 
 

@@ -29,6 +29,10 @@ class Board:
         return self.source != OWN_SOURCE
 
     @property
+    def shared_by(self) -> str | None:
+        return next((record.shared_by for record in self.records()), None)
+
+    @property
     def evals(self) -> dict[str, Record]:
         """A record that describes each eval, by the eval's id."""
         return dict(sorted({eval: cell.latest for row in self.rows.values() for eval, cell in row.items()}.items()))
@@ -80,11 +84,12 @@ def choose_boards(records: Sequence[Record], filters: Filters) -> list[Board]:
 
 
 def _without_older_imports(boards: Sequence[Board]) -> Iterator[Board]:
-    shown: set[tuple[str, str]] = set()
+    shown: set[tuple[str | None, str, str]] = set()
     for board in boards:
         if board.imported:
-            older = replace(board, rows={name: row for name, row in board.rows.items() if (board.suite, name) in shown})
-            shown.update((board.suite, name) for name in board.rows)
+            series = board.shared_by, board.suite  # One sender's file must not hide another's results.
+            older = replace(board, rows={name: row for name, row in board.rows.items() if (*series, name) in shown})
+            shown.update((*series, name) for name in board.rows)
             reason = f"there is a newer import than {board.source} (--source shows it)"
             rows = {name: row for name, row in board.rows.items() if name not in older.rows}
             board = replace(board, rows=rows, left_out={**board.left_out, reason: list(older.records())})

@@ -1,16 +1,18 @@
 """Two rows, eval by eval: the lift, what flipped, and what else was different."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from supaevals.results import gate, leads, statistics
+from supaevals.results import effort, gate, leads, statistics
+from supaevals.results.changes import changes as changes
+from supaevals.results.effort import Shift
 from supaevals.results.gate import Gate
 from supaevals.results.pairing import CheckFlip, check_flips, on_shared_levels, strata
-from supaevals.results.record import PARTLY_GRADED, Record
+from supaevals.results.record import PARTLY_GRADED
 from supaevals.results.runs import Cell, Row, grouped, newest, too_unfinished
 from supaevals.results.statistics import ALPHA, Tally
-from supaevals.results.wording import count, levels, limits, listed, p_value, percent, points
+from supaevals.results.wording import count, levels, listed, p_value, percent, points
 
 Movement = Literal["regressed", "worse", "same", "better"]
 
@@ -95,6 +97,18 @@ class Comparison:
     run_again: list[str] = field(default_factory=list)
     """The evals whose drop could be chance, with the least likely to be chance first."""
     measures: list[leads.Gap] = field(default_factory=list)
+    effort: list[Shift] = field(default_factory=list)
+    """The paired change in cost, tokens, steps, time, docs use and skill loading."""
+    answer: str | None = None
+    """What tells the sides apart, if both pass nearly everything."""
+
+    @property
+    def details(self) -> list[str]:
+        """A sentence for each figure beyond the rate."""
+        known = [each.sentence for each in self.effort if each.evals]
+        unknown = [effort.QUANTITIES[each.measure].label.lower() for each in self.effort if not each.evals]
+        lacking = [f"Unknown on one side or both: {', '.join(unknown)}."] if unknown else []
+        return [*known, *lacking, *(each.sentence for each in self.measures)]
 
     @property
     def title(self) -> str:
@@ -145,11 +159,17 @@ def compare_all(asked: Sequence[Sides]) -> list[Comparison]:
     return [_compare(each, 1 / max(tested, 1)) for each in asked]
 
 
+def comparable(before: Row, after: Row) -> dict[str, tuple[Cell, Cell]]:
+    """The two cells of each eval that can be compared, on the levels that they share."""
+    evals = (eval for eval in sorted(before) if not _obstacle(before[eval], after.get(eval)))
+    return {eval: on_shared_levels(before[eval], after[eval]) for eval in evals}
+
+
 def _compare(sides: Sides, share: float) -> Comparison:
     before, after = sides.before, sides.after
     obstacles = {eval: _obstacle(before.get(eval), after.get(eval)) for eval in sorted(before | after)}
     not_compared = {eval: obstacle for eval, obstacle in obstacles.items() if obstacle}
-    cells = {eval: on_shared_levels(before[eval], after[eval]) for eval in obstacles if eval not in not_compared}
+    cells = comparable(before, after)
     tallies = {eval: list(strata(*pair)) for eval, pair in cells.items()}
     ps = dict(zip(tallies, gate.corrected_drop_ps(list(tallies.values())), strict=True))
     pairs = [_pair(*cells[eval], significant=ps[eval] < gate.EVAL_ALPHA * share) for eval in tallies]
@@ -157,6 +177,10 @@ def _compare(sides: Sides, share: float) -> Comparison:
     weak_baseline = bool(too_unfinished(before))
     gaps = {eval: gap for eval in tallies if (gap := _gap(before[eval], after[eval], weak_baseline=weak_baseline))}
     worse = (pair.eval for pair in pairs if pair.movement == "worse")
+    shifts = effort.shifts(list(cells.values()))
+    both_pass = overall and round(min(overall.before_rate, overall.after_rate), 9) >= effort.NEARLY_EVERYTHING
+    rate_decides = any(pair.movement == "regressed" for pair in pairs) or (overall and overall.significant)
+    worse_overall = bool(overall and overall.lift < 0 and drop_p < gate.OVERALL_ALPHA * share)
     return Comparison(
         *sides.labels,
         suite=newest(after or before).suite,
@@ -166,16 +190,16 @@ def _compare(sides: Sides, share: float) -> Comparison:
         not_compared=not_compared,
         missing=not_compared | gaps,
         drop_p=drop_p if overall else None,
-        worse_overall=bool(overall and overall.lift < 0 and drop_p < gate.OVERALL_ALPHA * share),
+        worse_overall=worse_overall,
         run_again=sorted(worse, key=lambda eval: gate.drop_p(tallies[eval])),
         measures=list(leads.gaps(cells)),
+        effort=shifts,
+        answer=effort.answer(shifts) if both_pass and not (rate_decides or worse_overall) else None,
     )
 
 
 def lift(before: Row, after: Row) -> Lift | None:
-    shared = [
-        on_shared_levels(cell, after[eval]) for eval, cell in before.items() if not _obstacle(cell, after.get(eval))
-    ]
+    shared = list(comparable(before, after).values())
     if not shared:
         return None
     tallies = [(a.sample, b.sample) for a, b in shared]
@@ -191,47 +215,6 @@ def lift(before: Row, after: Row) -> Lift | None:
         p < ALPHA,
         *((0, 0) if p < ALPHA else statistics.to_settle(tallies)),
     )
-
-
-def changes(before: Row, after: Row) -> list[str]:
-    """What differs in how the two ran, on the evals that both have."""
-    pairs = [(cell.latest, after[eval].latest) for eval, cell in before.items() if eval in after]
-    found = dict.fromkeys(change for a, b in pairs for change in _changes(a, b))
-    skills = [_skills(row[eval] for eval in before.keys() & after.keys()) for row in (before, after)]
-    if None not in skills and skills[0] != skills[1]:
-        found[f"skills: {skills[0] or 'none'} → {skills[1] or 'none'}"] = None
-    return list(found)
-
-
-def _changes(a: Record, b: Record) -> Iterator[str]:
-    if a.experiment == b.experiment and a.experiment_digest != b.experiment_digest and not b.imported:
-        yield "The experiment changed: its settings, or the content of its skills or docs."
-    if (
-        a.eval_digest == b.eval_digest
-        and a.grading_digest != b.grading_digest
-        and "error" not in (a.outcome, b.outcome)
-    ):
-        yield "The checks or guardrails changed. `supaevals regrade` grades both alike."
-    if a.source != b.source:
-        yield "The sources differ, and an imported file does not say whether an eval's checks changed."
-    old, new = _conditions(a), _conditions(b)
-    for name in old | new:
-        if old.get(name) != new.get(name):
-            yield f"{name}: {_or_none(old.get(name))} → {_or_none(new.get(name))}"
-
-
-def _conditions(record: Record) -> dict[str, object]:
-    named = {name: getattr(record, name) for name in ("agent", "model", "effort", "judge", "stack")}
-    return {**record.tools, **named, **limits(record)}
-
-
-def _or_none(value: object) -> object:
-    return "none" if value is None else value
-
-
-def _skills(cells: Iterable[Cell]) -> str | None:
-    known = [record.behaviour for cell in cells for record in cell.graded if record.behaviour]
-    return listed((skill for each in known for skill in each.skills_offered), 10) if known else None
 
 
 def _obstacle(before: Cell | None, after: Cell | None) -> str | None:

@@ -90,7 +90,7 @@ def per_pass(spent: Sequence[float], rate: float, rate_interval: tuple[float, fl
     if count == 1 or not mean:
         return Estimate(mean / rate if rate else None, None, None, count)
     variation = sqrt(sum((each / mean - 1) ** 2 for each in spent) / (count - 1))
-    down = _student(count - 1) * variation / sqrt(count)
+    down = student(count - 1) * variation / sqrt(count)
     # A sample from a heavy tail usually lacks the dearest evals, and then its mean and its spread are both too low.
     up = down * (1 + variation)
     worst, best = rate_interval
@@ -105,7 +105,7 @@ def _joined(one: float, other: float) -> float:
 
 
 @cache
-def _student(freedom: int) -> float:
+def student(freedom: int) -> float:
     """The 97.5% point of Student's t. From three degrees of freedom on, this series is within 1% of it."""
     if freedom < 3:
         return (12.706, 4.303)[freedom - 1]

@@ -84,8 +84,10 @@ def _cases(comparison: Comparison) -> Iterator[tuple[str, str | None, str]]:
 def _blocks(comparison: Comparison) -> Iterator[str]:
     yield f"### {escaped(comparison.title)}"
     yield conclusion(comparison)
-    if comparison.measures:
-        yield "\n".join(f"- {escaped(each.sentence)}" for each in comparison.measures)
+    if comparison.answer:
+        yield escaped(comparison.answer)
+    if comparison.details:
+        yield "\n".join(f"- {escaped(each)}" for each in comparison.details)
     if comparison.moved:
         rows = [HEADINGS, ["---"] * len(HEADINGS), *(map(escaped, cells(pair)) for pair in comparison.moved)]
         yield "\n".join(f"| {' | '.join(row)} |" for row in rows)

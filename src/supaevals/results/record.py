@@ -79,6 +79,8 @@ class Behaviour(BaseModel):
     skills_loaded: list[str] = []
     repeated_failures: int | None = None
     """Calls that repeat a failed one unchanged."""
+    system_prompts: list[str] = []
+    """A digest of the system prompt, if the trajectory shows one. A journey can have several."""
 
 
 class RequestResult(BaseModel):
@@ -109,6 +111,19 @@ class Grade(BaseModel):
     judge: str | None = None
     grading_digest: str | None = None
     graded_at: datetime | None = None
+
+
+class Confirmation(BaseModel):
+    """What a regrade on this machine made of a shared attempt. An import drops any that a file brings."""
+
+    status: Literal["confirmed", "contradicted", "unconfirmed"]
+    reason: AgentText = ""
+    """Why it is not confirmed."""
+    claimed: Grade
+    """The sender's grade."""
+    grading_digest: str | None = None
+    judge: str | None = None
+    """The local checks and judge. The record keeps the sender's, so that it stays pooled with the rest of its file."""
 
 
 class Record(BaseModel):
@@ -180,6 +195,11 @@ class Record(BaseModel):
     """The version of supaevals and of each program."""
     packages: dict[str, str] = {}
     """The version that the registry gave for each `NAME@RANGE` that the Edge Functions needed."""
+    experiment_parts: dict[str, str] = {}
+    """Each part that `experiment_digest` covers, such as a skill's text, so that a comparison can name what changed."""
+    shared_by: str | None = None
+    """The name that the sender gave, if the attempt came in a shared file."""
+    confirmation: Confirmation | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -190,6 +210,13 @@ class Record(BaseModel):
     @property
     def imported(self) -> bool:
         return self.source != OWN_SOURCE
+
+    @property
+    def confirmation_status(self) -> str | None:
+        """`confirmed`, `contradicted` or `unconfirmed` for a graded attempt from a shared file, and otherwise None."""
+        if not self.shared_by or self.outcome == "error":
+            return None
+        return self.confirmation.status if self.confirmation else "unconfirmed"
 
     @property
     def goes_on(self) -> bool:

@@ -1,5 +1,6 @@
 """A board's standings: each experiment's rates, and the places that the evidence allows it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -50,6 +51,10 @@ class Standing:
     partly_graded: int
     """The number of attempts in which a check gave no answer."""
     unconfined: bool
+    confirmed: int = 0
+    contradicted: int = 0
+    unconfirmed: int = 0
+    """The graded attempts from a shared file, by what a regrade here made of them. Other results have none."""
     complete: bool = False
     """True if it has a graded run of every eval and level that any model has."""
     missing_levels: dict[str, list[int]] = field(default_factory=dict)
@@ -73,7 +78,14 @@ class Standing:
     def tags(self) -> list[str]:
         """The warnings that are shown beside the experiment's name."""
         tags = [self.unranked] if self.unranked and not self.rankable and self.unranked != _CONTROL else []
-        return [*tags, PARTLY_GRADED] if self.partly_graded and PARTLY_GRADED not in tags else tags
+        tags += [PARTLY_GRADED] if self.partly_graded and PARTLY_GRADED not in tags else []
+        return [*tags, self.confirmation] if self.confirmation else tags
+
+    @property
+    def confirmation(self) -> str:
+        """Such as `confirmed`, or `3 confirmed, 1 contradicted`. It is empty unless the results were shared."""
+        counts = {name: n for name in ("confirmed", "contradicted", "unconfirmed") if (n := getattr(self, name))}
+        return ", ".join(name if len(counts) == 1 else f"{number} {name}" for name, number in counts.items())
 
 
 def standings(board: Board) -> list[Standing]:
@@ -115,6 +127,7 @@ def standing(row: Row, k: int = 1) -> Standing:
     cells, record = row.values(), newest(row)
     tallies = [cell.sample for cell in cells if cell.total]
     low, high = statistics.interval(tallies) if tallies else (None, None)
+    statuses = Counter(each.confirmation_status for cell in cells for each in cell.graded if record.shared_by)
     repeated = _fewest_first_tries(row) >= k > 1
     return Standing(
         experiment=record.experiment,
@@ -142,6 +155,9 @@ def standing(row: Row, k: int = 1) -> Standing:
         scripted=record.scripted,
         partly_graded=sum(cell.partly_graded for cell in cells),
         unconfined=record.unconfined,
+        confirmed=statuses["confirmed"],
+        contradicted=statuses["contradicted"],
+        unconfirmed=statuses["unconfirmed"],
     )
 
 
@@ -194,6 +210,13 @@ def _caveats_of(each: Standing, row: Row) -> Iterator[str]:
     if each.missing_levels and not each.scripted:
         lacking = listed(f"{eval} ({levels(numbers)})" for eval, numbers in each.missing_levels.items())
         yield f"{each.experiment} lacks levels that another experiment has: {lacking}."
+    if each.contradicted:
+        yield (
+            f"{each.experiment}: a regrade here contradicted the sender on {count(each.contradicted, 'attempt')}. "
+            "The local grade is the one that counts."
+        )
+    if each.unconfirmed:
+        yield f"{each.experiment}: only the sender vouches for {count(each.unconfirmed, 'grade')}."
     if each.owed_retry:
         yield f"{each.experiment}: {count(each.owed_retry, 'run')} counted as failed, with a retry still owed."
     if each.partly_graded:

@@ -1,6 +1,6 @@
 """Figures in words, the same in the terminal and on the site. What is not known is never shown as zero."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from supaevals.results.record import OWN_SOURCE, PARTLY_GRADED, Grade, Record, Usage
 
@@ -58,6 +58,10 @@ def listed(names: Iterable[str], most: int = 3) -> str:
     return ", ".join(unique[:most]) + (f" and {len(unique) - most} more" if len(unique) > most else "")
 
 
+def joined(phrases: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
 def levels(numbers: Iterable[int | None]) -> str:
     known = sorted(number for number in numbers if number is not None)
     return f"level{'' if len(known) == 1 else 's'} {', '.join(map(str, known))}"
@@ -94,6 +98,16 @@ def earlier_grade(grade: Grade) -> str:
     return f"{when}{grade.outcome}{f', {PARTLY_GRADED}' if partly else ''}{credit}{f' ({cause})' if cause else ''}"
 
 
+def confirmation(record: Record) -> str:
+    """Whether a shared attempt's grade has been confirmed here. It is empty for any other attempt."""
+    if not record.confirmation_status:
+        return ""
+    if not record.confirmation:
+        return "unconfirmed: this is the sender's grade, which `supaevals regrade` can check"
+    status, reason = record.confirmation.status, record.confirmation.reason
+    return f"{status}: {reason}" if reason else f"{status}: the state that was sent gets the same grade here"
+
+
 def limits(record: Record) -> dict[str, float | None]:
     """The limits that the agent met, by name. Who set the time limit makes no difference to the agent."""
     return {name: value for name, value in vars(record.limits).items() if name != "timeout_from_eval"}
@@ -105,6 +119,7 @@ def facts(record: Record) -> dict[str, str]:
     found = {
         "agent": who(record),
         "source": origin(record.source),
+        "confirmation": confirmation(record),
         "sweep": record.sweep,
         "seed": "" if record.seed is None else str(record.seed),
         "level": " of ".join(str(number) for number in (record.level, record.top_level) if number is not None),
