@@ -10,6 +10,7 @@ import typer
 from supaevals.cli import (
     audit,
     compare,
+    digest,
     doctor,
     export_harbor,
     export_results,
@@ -65,6 +66,7 @@ app.command("judge-check")(judge_check.command)
 app.command("leaderboard")(leaderboard.command)
 app.command("show")(show.command)
 app.command("compare")(compare.command)
+app.command("digest")(digest.command)
 app.command("query")(query.command)
 app.command("health")(health.command)
 app.command("import")(import_results.command)

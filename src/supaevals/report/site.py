@@ -8,6 +8,7 @@ from pathlib import Path
 from supaevals.core.errors import InputError
 from supaevals.core.text import visible
 from supaevals.report import addresses, history_view, trajectory_view
+from supaevals.report.digest import feed
 from supaevals.report.folder import write_files
 from supaevals.report.slices import Section, Slice, Slices
 from supaevals.report.templating import make_templates
@@ -50,6 +51,7 @@ class _Site:
         yield from self._views()
         yield from self._experiments()
         yield from self._history()
+        yield feed.FEED, feed.feed(self.records)
         yield from self._evals()
         yield from self._attempts()
 

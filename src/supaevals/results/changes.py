@@ -35,11 +35,7 @@ def _changes(a: Record, b: Record) -> Iterator[str]:
             yield "The experiment changed: its settings, or the content of its skills or docs."
         else:
             yield "The experiments differ in their settings, or in the content of their skills or docs."
-    if (
-        a.eval_digest == b.eval_digest
-        and a.grading_digest != b.grading_digest
-        and "error" not in (a.outcome, b.outcome)
-    ):
+    if a.eval_digest == b.eval_digest and a.graded_by != b.graded_by and "error" not in (a.outcome, b.outcome):
         yield "The checks or guardrails changed. `supaevals regrade` grades both alike."
     if a.source != b.source and not (a.shared_by or b.shared_by):
         yield "The sources differ, and an imported file does not say whether an eval's checks changed."

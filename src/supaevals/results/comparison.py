@@ -161,13 +161,13 @@ def compare_all(asked: Sequence[Sides]) -> list[Comparison]:
 
 def comparable(before: Row, after: Row) -> dict[str, tuple[Cell, Cell]]:
     """The two cells of each eval that can be compared, on the levels that they share."""
-    evals = (eval for eval in sorted(before) if not _obstacle(before[eval], after.get(eval)))
+    evals = (eval for eval in sorted(before) if not obstacle_to_comparing(before[eval], after.get(eval)))
     return {eval: on_shared_levels(before[eval], after[eval]) for eval in evals}
 
 
 def _compare(sides: Sides, share: float) -> Comparison:
     before, after = sides.before, sides.after
-    obstacles = {eval: _obstacle(before.get(eval), after.get(eval)) for eval in sorted(before | after)}
+    obstacles = {eval: obstacle_to_comparing(before.get(eval), after.get(eval)) for eval in sorted(before | after)}
     not_compared = {eval: obstacle for eval, obstacle in obstacles.items() if obstacle}
     cells = comparable(before, after)
     tallies = {eval: list(strata(*pair)) for eval, pair in cells.items()}
@@ -217,7 +217,7 @@ def lift(before: Row, after: Row) -> Lift | None:
     )
 
 
-def _obstacle(before: Cell | None, after: Cell | None) -> str | None:
+def obstacle_to_comparing(before: Cell | None, after: Cell | None) -> str | None:
     """Why the eval cannot be compared."""
     if not before or not after:
         return f"only the {'first' if before else 'second'} side ran it"
@@ -229,11 +229,15 @@ def _obstacle(before: Cell | None, after: Cell | None) -> str | None:
         return f"the {'second' if before.total else 'first'} side has no graded run of it"
     if before.levels.keys().isdisjoint(after.levels):
         return "the sides ran different levels of it"
-    if before.graded[-1].grading_digest != after.graded[-1].grading_digest:
+    if _gradings(before) != _gradings(after):
         return "the checks or guardrails changed (`supaevals regrade` grades both sides alike)"
     if (before.provisional and after.whole) or (after.provisional and before.whole):
         return f"the {'first' if before.provisional else 'second'} side was only {PARTLY_GRADED}"
     return None
+
+
+def _gradings(cell: Cell) -> set[str | None]:
+    return {record.graded_by for record in (cell.graded if cell.latest.shared_by else cell.graded[-1:])}
 
 
 def _gap(before: Cell, after: Cell, *, weak_baseline: bool) -> str | None:

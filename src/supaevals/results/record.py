@@ -219,6 +219,12 @@ class Record(BaseModel):
         return self.confirmation.status if self.confirmation else "unconfirmed"
 
     @property
+    def graded_by(self) -> str | None:
+        """The digest of the checks whose grade counts. For a shared attempt that was regraded, they are the local."""
+        found = self.confirmation
+        return found.grading_digest if found and found.status != "unconfirmed" else self.grading_digest
+
+    @property
     def goes_on(self) -> bool:
         """True for what grading returns in an open journey that has a request left. No stored record is such."""
         return self.outcome == "passed" and self.journey is not None and self.journey.survived < self.journey.length
