@@ -74,6 +74,8 @@ def regrade(request: RegradeRequest, grade: Callable[[RegradeRequest, Record], R
     before = request.record
     try:
         with _locked_record(request.folder) as before:
+            if before.shared_by and not grade:
+                raise HarnessError("a shared attempt must be confirmed, since its snapshot cannot be trusted")
             after = note_earlier_grade(before, (grade or graded_again)(request, before))
             store.replace_file(request.folder / store.RECORD, store.encoded(after))
     except SupaevalsError as error:
@@ -104,7 +106,7 @@ def graded_again(request: RegradeRequest, before: Record) -> Record:
     hosts = reachable(eval.meta.network, "none" if snapshot.offline else request.network)
     config = AttemptConfig(eval, runtime_named(before.stack), judge, hosts, request.budget)
     with Attempt(config, record) as attempt, suppress(SupaevalsError):
-        attempt.restore(snapshot, _read_trajectory(request.folder)).grade()
+        attempt.restore(snapshot, read_trajectory(request.folder)).grade()
     if record.error and LACKING not in record.error:
         raise HarnessError(record.error)
 
@@ -132,7 +134,7 @@ def note_earlier_grade(before: Record, after: Record) -> Record:
     return after
 
 
-def _read_trajectory(folder: Path) -> Trajectory:
+def read_trajectory(folder: Path) -> Trajectory:
     path = folder / store.TRAJECTORY
     try:
         return Trajectory.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))

@@ -69,8 +69,11 @@ class Snapshot:
         return {**shared, store.SNAPSHOT: packed.getvalue()}
 
 
-def read_snapshot(folder: Path) -> Snapshot:
-    """Read the snapshot in an attempt's folder. Raises HarnessError if it is damaged or a part is missing."""
+def read_snapshot(folder: Path, *, states_only: bool = False) -> Snapshot:
+    """Read the snapshot in an attempt's folder. Raises HarnessError if it is damaged or a part is missing.
+
+    `states_only` leaves out what the check runner kept, which a shared snapshot does not have.
+    """
     path = folder / store.SNAPSHOT
     try:
         with zipfile.ZipFile(path) as archive:
@@ -85,8 +88,8 @@ def read_snapshot(folder: Path) -> Snapshot:
                 SavedState(state.taken_at, tuple(layers[entry.name] for entry in state.layers))
                 for state in (manifest.start, manifest.end)
             )
-            setup, baseline = archive.read(_SETUP), archive.read(_BASELINE)
-            traffic = archive.read(_TRAFFIC) if _TRAFFIC in archive.namelist() else b""
+            setup, baseline = (b"", b"") if states_only else (archive.read(_SETUP), archive.read(_BASELINE))
+            traffic = archive.read(_TRAFFIC) if _TRAFFIC in archive.namelist() and not states_only else b""
     except OSError as error:
         raise HarnessError(f"{error.filename or path}: {error.strerror}") from error
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValidationError) as error:

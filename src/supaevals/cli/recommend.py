@@ -1,8 +1,10 @@
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 from supaevals.cli import options
 from supaevals.cli.reading import print_json, reads_results, say
+from supaevals.core.errors import InputError
 
 if TYPE_CHECKING:
     from supaevals.results.archive import Archive
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @reads_results
-def command(archive: "Archive", filters: "Filters", as_json: options.Json = False) -> None:
+def _command(archive: "Archive", filters: "Filters", as_json: options.Json = False) -> None:
     """Name the best experiment in the results, for a --stage, --product or --topic."""
     from supaevals.results.recommendation import recommend
     from supaevals.results.standings import caveats, headline, standings
@@ -32,6 +34,17 @@ def command(archive: "Archive", filters: "Filters", as_json: options.Json = Fals
     if cheapest and cheapest is not best:
         say(f"The cheapest of them is {cheapest.experiment}.")
     say(*caveats(found.board, [best, *found.tied]))
+
+
+@wraps(_command)
+def command(**given: Any) -> None:
+    from supaevals.results.archive import NoResults
+    from supaevals.results.recommendation import HOW_TO_GET_RESULTS
+
+    try:
+        _command(**given)
+    except NoResults as error:
+        raise InputError(f"{error}.\n{HOW_TO_GET_RESULTS}") from error
 
 
 def _line(each: "Standing") -> str:

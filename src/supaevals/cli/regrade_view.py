@@ -1,5 +1,6 @@
 """Shows a regrade as it goes, and says which verdicts changed."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from rich.text import Text
@@ -14,17 +15,24 @@ from supaevals.results.wording import count
 from supaevals.sweep.regrading import RegradePlan
 
 _WORDS = {True: "passes", False: "fails", None: "has no answer"}
+_WHAT_IT_PROVES = (
+    "Confirmed means that the state that was sent gets the same grade from your checks. It does not show who or what "
+    "made that state, what it cost, or that every attempt was sent."
+)
 
 
 def show_regrades(archive: Archive, plan: RegradePlan, results: Iterable[Regraded], *, as_json: bool) -> bool:
     """Return False if an attempt that has a snapshot could not be regraded."""
     changed, done, failures = [], 0, 0
+    statuses = Counter[str]()
     for each in results:
         show_regraded(each)
         if each.problem:
             failures += 1
             continue
-        done += 1
+        if each.after.confirmation:
+            statuses[each.after.confirmation.status] += 1
+        done += each.after.confirmation_status != "unconfirmed"
         if as_json:
             print(each.after.model_dump_json(ensure_ascii=True), flush=True)
         if (each.before.outcome, each.before.score) != (each.after.outcome, each.after.score):
@@ -36,6 +44,9 @@ def show_regrades(archive: Archive, plan: RegradePlan, results: Iterable[Regrade
         console(stderr=as_json).print("", table(headings, rows), "")
     verdicts = sum(each.before.outcome != each.after.outcome for each in changed)
     lines = [f"Regraded {count(done, 'attempt')}: {count(verdicts, 'verdict') if verdicts else 'no verdict'} changed."]
+    if statuses:
+        tallies = ", ".join(f"{number} {word}" for word, number in sorted(statuses.items()))
+        lines += [f"Shared attempts: {tallies}.", *([_WHAT_IT_PROVES] if statuses["confirmed"] else [])]
     if plan.up_to_date:
         lines.append(f"Up to date already: {plan.up_to_date}")
     lines += [f"Not regraded, because {cause}: {number}" for cause, number in plan.passed_over.items()]
@@ -53,6 +64,8 @@ def show_regraded(each: Regraded) -> None:
     ending = f"  {each.problem}" if each.problem else ""
     if each.before.outcome != record.outcome:
         ending = f"  (was {each.before.outcome})"
+    if record.confirmation and not each.problem:
+        ending = "  " + ": ".join(filter(None, [record.confirmation.status, record.confirmation.reason]))
     line = Text.assemble(status("error" if each.problem else record.outcome), what, plain(ending))
     console(stderr=True).print(line, soft_wrap=True)
 

@@ -21,6 +21,10 @@ Identity = tuple[str, str, str, int, int, str]
 _ATTEMPT_FOLDER = re.compile(r"\d{1,3}-\d-[0-9a-f]{8}")
 
 
+class NoResults(InputError):
+    """The results folder does not exist."""
+
+
 def identity(record: Record) -> Identity:
     return record.sweep, record.experiment, record.eval, record.run, record.attempt, record.id
 
@@ -75,7 +79,7 @@ class Archive:
         path = f"{folder}{os.sep}{store.RECORD}"
         try:
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123  Making a Path costs as much as the read.
-                record = _parse(file.read().decode("utf-8-sig"))
+                record = parse_record(file.read().decode("utf-8-sig"))
         except OSError as error:
             self.skipped.append(f"{path}: {error.strerror}")
         except ValueError as error:
@@ -90,7 +94,7 @@ class Archive:
 def read_archive(results: Path) -> Archive:
     """Finds attempts at any depth, so `results` may as well be one sweep, or a folder of downloaded ones."""
     if not results.is_dir():
-        raise InputError(f"{results}: there is no such folder; `supaevals run` and `supaevals import` make results")
+        raise NoResults(f"{results}: there is no such folder; `supaevals run` and `supaevals import` make results")
     archive = Archive()
     gc.disable()  # Records hold no cycles, and looking for some among them would double the time.
     try:
@@ -107,7 +111,7 @@ def read_archive(results: Path) -> Archive:
 
 def read_record(folder: Path) -> Record:
     """One attempt's record as it is now. Raises OSError, or ValueError if it is damaged."""
-    return _parse((folder / store.RECORD).read_text(encoding="utf-8-sig"))
+    return parse_record((folder / store.RECORD).read_text(encoding="utf-8-sig"))
 
 
 def first_problem(error: ValidationError) -> str:
@@ -136,7 +140,7 @@ def _attempt_folders(results: str, skipped: list[str]) -> Iterator[str]:
                 waiting.append(entry.path)
 
 
-def _parse(text: str) -> Record:
+def parse_record(text: str) -> Record:
     try:
         record = Record.model_validate_json(text)
     except ValidationError as error:

@@ -9,6 +9,12 @@ from supaevals.results.filters import Filters
 from supaevals.results.record import Record
 from supaevals.results.standings import Standing, standings
 from supaevals.results.wording import listed
+from supaevals.upstream.results import PUBLISHED_URL
+
+HOW_TO_GET_RESULTS = f"""To use the results that Supabase publishes, which needs no model key:
+  supaevals import {PUBLISHED_URL}
+To measure an agent yourself:
+  supaevals run --suite benchmark --experiment NAME"""
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,8 @@ class Recommendation:
 
 def recommend(records: Sequence[Record], filters: Filters) -> Recommendation:
     """Recommend from our own results if a model in them can be ranked, or else from the newest import."""
+    if not records:
+        raise InputError(f"there are no results to recommend from yet.\n{HOW_TO_GET_RESULTS}")
     if "suite" not in filters.wanted:
         filters = filters.replace("suite", "benchmark")
     for board in choose_boards(records, filters):
@@ -36,6 +44,7 @@ def recommend(records: Sequence[Record], filters: Filters) -> Recommendation:
     hint = f". With --suite there are results for: {listed(others)}" if others else ""
     raise InputError(
         f"no model has a complete result on these evals; `supaevals run`, `resume` and `import` make some{hint}"
+        + ("" if any(not record.scripted for record in records) else f"\n{HOW_TO_GET_RESULTS}")
     )
 
 

@@ -45,6 +45,7 @@ def attempts(archive: Archive, records: Sequence[Record]) -> Iterator[Fields]:
             "journey_survived": record.journey.survived if record.journey else None,
             "journey_requests": record.journey
             and [f"{each.title}: {each.outcome}" for each in record.journey.requests],
+            "confirmation": record.confirmation_status,
         }
 
 

@@ -9,7 +9,7 @@ create table attempts (
     eval_digest text, experiment_digest text, judge text, stack text, limits json, tools json,
     partly_graded boolean, unconfined boolean, grading_digest text, judge_cost double, left_out text,
     seed hugeint, level integer, top_level integer, ratio double,
-    journey_length integer, journey_survived integer, journey_requests text[]
+    journey_length integer, journey_survived integer, journey_requests text[], confirmation text
 );
 
 create table requests (

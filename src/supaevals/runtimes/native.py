@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from supaevals.catalog.evals import Eval
 from supaevals.catalog.ignored import GIT, WORKSPACE
@@ -27,8 +28,10 @@ class NativeRuntime:
     max_concurrent: int | None = None
     workstation: Confinement
 
-    def __init__(self, eval: Eval) -> None:
+    def __init__(self, eval: Eval, seeded_at: datetime | None = None) -> None:
+        """With `seeded_at`, a start from the seed takes place at that time, in place of the machine's."""
         self.eval = eval
+        self._seeded_at = seeded_at
         self.machine = machine_for(eval)
         self.flags = cli_flags(eval, self.machine)
         self.packages = Installer()
@@ -54,7 +57,7 @@ class NativeRuntime:
         machine = self.machine
         start = saved or (self.eval.seed() if not machine or self.eval.meta.hosted_project else None)
         with (
-            open_sandbox(saved.taken_at if saved else None) as sandbox,
+            open_sandbox(saved.taken_at if saved else self._seeded_at) as sandbox,
             stack.start_stack(sandbox, start, machine=machine, wait=False, packages=self.packages) as self.stack,
         ):
             plain = plain_workstation(sandbox)

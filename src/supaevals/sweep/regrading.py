@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from supaevals.attempt.confirmation.confirm import confirmed, obstacle_to_confirming
 from supaevals.attempt.journey.stored import journey_graded_again
 from supaevals.attempt.regrade import Regraded, RegradeRequest, obstacle, regrade
 from supaevals.catalog.catalog import eval_folders, find_experiments
 from supaevals.catalog.evals import Eval, read_eval
 from supaevals.catalog.experiments import Experiment
-from supaevals.catalog.generation.instances import instance_of
+from supaevals.catalog.generation.instances import MAX_SEED, instance_of
 from supaevals.core.errors import InputError
 from supaevals.grading.judge import Judge, judge_for, judge_named, uses_judge
 from supaevals.grading.runner import grader
@@ -54,7 +55,9 @@ def plan_regrade(stored: Iterable[tuple[Path, Record]], config: RegradeConfig) -
     def instance_named(name: str, seed: int | None, level: int | None) -> Eval | None:
         """An eval that has since become generated, or lost this level, is returned whole, and so matches no task."""
         eval = eval_named(name)
-        return instance_of(eval, seed, level) if eval and level and level <= eval.meta.levels else eval
+        if eval and level and level <= eval.meta.levels and (seed or 0) <= MAX_SEED:
+            return instance_of(eval, seed, level)
+        return eval
 
     @cache
     def experiment_named(name: str) -> Experiment | None:
@@ -70,6 +73,9 @@ def plan_regrade(stored: Iterable[tuple[Path, Record]], config: RegradeConfig) -
 
     plan = RegradePlan()
     for folder, record in stored:
+        if record.shared_by:
+            _plan_confirmation(plan, folder, record, instance_named(record.eval, record.seed, record.level), config)
+            continue
         eval = None if record.imported else instance_named(record.eval, record.seed, record.level)
         cause = obstacle(folder, record, eval)
         if not cause and record.stack not in (*RUNTIMES, config.stack):
@@ -91,6 +97,21 @@ def plan_regrade(stored: Iterable[tuple[Path, Record]], config: RegradeConfig) -
     return plan
 
 
+def _plan_confirmation(
+    plan: RegradePlan, folder: Path, record: Record, eval: Eval | None, config: RegradeConfig
+) -> None:
+    """Only the user chooses the judge, since the user pays for it. The sender's experiment is not looked up."""
+    if (cause := obstacle_to_confirming(folder, record, eval)) or not eval:
+        plan.passed_over[cause or ""] += 1
+        return
+    judge, last = judge_named(config.judge) if config.judge and uses_judge(eval) else None, record.confirmation
+    is_current = last and (last.grading_digest, last.judge) == (grading_digest(eval), judge and judge.model)
+    if config.only_outdated and is_current:
+        plan.up_to_date += 1
+    else:
+        plan.requests.append(RegradeRequest(folder, record, eval, judge))
+
+
 def regrade_all(requests: Sequence[RegradeRequest], concurrency: int) -> Iterator[Regraded]:
     """Refuse a wrong eval or a judge with no key before any record is replaced. Then yield each result as it comes."""
     needs = {(each.eval.path, each.record.stack): each.eval for each in requests}
@@ -104,7 +125,10 @@ def regrade_all(requests: Sequence[RegradeRequest], concurrency: int) -> Iterato
 
 
 def _regraded(request: RegradeRequest) -> Iterator[Regraded]:
-    yield regrade(request, journey_graded_again if request.eval.requests else None)
+    if request.record.shared_by:
+        yield regrade(request, confirmed)
+    else:
+        yield regrade(request, journey_graded_again if request.eval.requests else None)
 
 
 def _judge(

@@ -21,6 +21,10 @@ from supaevals.results import store
 from supaevals.results.archive import first_problem
 from supaevals.results.record import OWN_SOURCE, Behaviour, CheckResult, Journey, Limits, Record
 
+PUBLISHED_URL = "https://raw.githubusercontent.com/supabase/evals/main/apps/web/src/data/eval-results.json"
+MAX_JSON_BYTES = 64 << 20
+MAX_ATTEMPTS = 100_000
+
 ROW = "imported.json"
 """The row as it came, stored beside the record of its last attempt."""
 
@@ -102,6 +106,8 @@ def import_file(path: Path, results: Path, day: date | None = None) -> Imported:
     """Import the whole file as one sweep, or import nothing. A file is known by its content, whatever its name."""
     given = _read(path)
     rows = [_row(path, number, each) for number, each in enumerate(given, 1)]
+    if sum(row.attempts for row in rows) > MAX_ATTEMPTS:
+        raise InputError(f"{path}: it holds over {MAX_ATTEMPTS:,} attempts")
     content = digest(json.dumps(given, sort_keys=True))[:8]
     for folder in results.glob(f"*-import-*-{content}"):
         for stored in folder.glob(f"*/*/*/{store.RECORD}"):
@@ -109,7 +115,7 @@ def import_file(path: Path, results: Path, day: date | None = None) -> Imported:
                 return Imported(folder.name, Record.model_validate_json(stored.read_bytes()).source, len(rows), False)
             except ValidationError:
                 continue
-    day = day or _day_in(path.name) or datetime.now(UTC).date()
+    day = day or day_in(path.name) or datetime.now(UTC).date()
     sweep = f"{day:%Y%m%d}-import-{len(list(results.glob('*-import-*'))) + 1:03}-{content}"
     try:
         results.mkdir(parents=True, exist_ok=True)
@@ -131,7 +137,7 @@ def import_file(path: Path, results: Path, day: date | None = None) -> Imported:
 
 def _read(path: Path) -> list[Any]:
     try:
-        given = json.loads(read_text(path))
+        given = json.loads(read_text(path, MAX_JSON_BYTES))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: this is not JSON: {error.msg}") from error
     except RecursionError as error:
@@ -152,7 +158,7 @@ def _row(path: Path, number: int, given: Any) -> _Row:
         raise InputError(f"{path}: row {number}: {first_problem(error)}") from error
 
 
-def _day_in(name: str) -> date | None:
+def day_in(name: str) -> date | None:
     found = re.search(r"(20\d\d)[-_.]?(\d\d)[-_.]?(\d\d)", name)
     try:
         return date(*map(int, found.groups())) if found else None
@@ -161,7 +167,7 @@ def _day_in(name: str) -> date | None:
 
 
 def _source(row: _Row, day: date) -> str:
-    if row.source != OWN_SOURCE and _day_in(row.source):
+    if row.source != OWN_SOURCE and day_in(row.source):
         return row.source
     return f"{row.source} {day}"
 
