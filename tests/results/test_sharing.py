@@ -8,9 +8,12 @@ from random import Random
 import pytest
 
 from supaevals.core.errors import InputError
+from supaevals.report import addresses
+from supaevals.report.site import build_site
 from supaevals.results.archive import read_archive
 from supaevals.results.boards import choose_boards
 from supaevals.results.filters import Filters
+from supaevals.results.record import Confirmation, Grade
 from supaevals.results.sharing import format
 from supaevals.results.sharing.packing import pack
 from supaevals.results.standings import standings
@@ -47,6 +50,19 @@ def test_a_file_cannot_pass_for_confirmed_or_for_ones_own(tmp_path, shared):
     assert [each for each in records if not each.imported] == before
     assert {each.confirmation_status for each in records if each.imported} == {"unconfirmed"}
     assert len({each.id for each in records}) == 4
+
+
+def test_the_site_marks_what_is_confirmed(tmp_path, shared):
+    import_from(str(shared), ours := tmp_path / "ours")
+    archive = read_archive(ours)
+    assert ">unconfirmed<" in build_site(archive, Filters(), tmp_path / "site").read_text()
+    for record in archive.records:
+        record.confirmation = Confirmation(
+            status="confirmed", claimed=Grade(outcome=record.outcome, score=record.score)
+        )
+    assert ">confirmed<" in build_site(archive, Filters(), tmp_path / "site").read_text()
+    assert ">confirmed<" in (tmp_path / "site" / addresses.experiment(record)).read_text()
+    assert ">confirmed: " in (tmp_path / "site" / addresses.attempt(record)).read_text()
 
 
 def test_one_senders_file_does_not_hide_anothers(tmp_path, shared):

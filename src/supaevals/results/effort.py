@@ -34,7 +34,7 @@ class _Quantity:
 def _agent_seconds(run: Run) -> float | None:
     """Booting and grading are not the agent's doing, and are left out where the record tells them apart."""
     parts = [record.phases.get("agent", record.seconds) for record in run.graded]
-    return None if None in parts else sum(filter(None, parts))
+    return None if None in parts else round(sum(filter(None, parts)), 1)
 
 
 def _in_any_attempt(did: Callable[[Record], bool | None]) -> Callable[[Run], float | None]:
@@ -122,7 +122,7 @@ class Shift:
     def _amount(self, change: float) -> str:
         quantity = QUANTITIES[self.measure]
         if self.relative:
-            return f"{change + 1:,.1f} times" if change >= 1 else f"{points(change)}%"
+            return f"{change + 1:,.1f} times as much" if change >= 1 else f"{points(change)}%"
         if quantity.is_share:
             return f"{points(change)} points"
         return ("-" if change < 0 else "+") + quantity.words(abs(change))

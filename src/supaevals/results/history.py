@@ -111,12 +111,14 @@ def _is_significant(gains: tuple[float, ...]) -> bool:
 
 def history(records: Sequence[Record]) -> list[list[Entry]]:
     """A series, oldest first, for each experiment on each suite. Imports and unconfined attempts have their own."""
-    series: dict[tuple[str, bool, bool, bool, str], list[Entry]] = defaultdict(list)
+    series: dict[tuple[str, bool, bool, bool, str, str], list[Entry]] = defaultdict(list)
     for sweep in grouped(records, lambda record: record.sweep).values():
         for board in all_boards(sweep):
             for name, row in board.rows.items():
                 record = newest(row)
-                entries = series[board.suite, board.unconfined, record.scripted, board.imported, name]
+                entries = series[
+                    board.suite, board.unconfined, record.scripted, board.imported, name, record.shared_by or ""
+                ]
                 before = entries[-1].row if entries else {}
                 entries.append(Entry(row, record, before, changes(before, row)))
     return [entries for _, entries in sorted(series.items())]

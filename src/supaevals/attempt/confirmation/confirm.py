@@ -85,6 +85,7 @@ def _graded_here(request: RegradeRequest, before: Record) -> Record:
     record = before.model_copy(update={**labels_of(eval), "prompt": prompt_for(eval)}, deep=True)
     record.outcome, record.score, record.error, record.graded_at, record.ratio = "error", None, None, None, None
     record.checks, record.observations, record.flags = [], [], []
+    record.packages = {}  # The sender must not choose what this machine installs for an import's range.
     with Attempt(config, record) as attempt, suppress(SupaevalsError):
         attempt.restore(snapshot, read_trajectory(request.folder)).grade()
     if record.error:
