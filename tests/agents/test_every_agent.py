@@ -46,6 +46,7 @@ def test_solves_a_tools_eval(agent, tmp_path):
         "skills_loaded": ["rls"],
         "repeated_failures": 1,
     }
+    assert record["system_prompt_digest"] and "the text of the skill rls" in record["experiment_parts"]
     usage, calls = record["usage"], len(done.model.requests)
     counted = usage["model_calls"], usage["input_tokens"], usage["cache_read_tokens"], usage["output_tokens"]
     assert counted == (calls, calls * wires.INPUT, calls * wires.CACHED, calls * wires.OUTPUT)

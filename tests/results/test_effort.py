@@ -8,7 +8,7 @@ import pytest
 from supaevals.catalog.experiments import read_experiment
 from supaevals.core.trajectory import AgentIdentity, Trajectory
 from supaevals.results import effort, formats
-from supaevals.results.behaviour import behaviour
+from supaevals.results.behaviour import system_prompt_digest
 from supaevals.results.changes import changes
 from supaevals.results.comparison_targets import compare_named
 from supaevals.results.experiment_parts import experiment_parts
@@ -137,7 +137,7 @@ def test_the_system_prompt_is_compared_without_its_ports():
     def row(prompt):
         trajectory = Trajectory(agent=AgentIdentity(name="made-up", version="0"))
         trajectory.add("system", prompt)
-        return row_of([record(behaviour=behaviour(trajectory))])
+        return row_of([record(system_prompt_digest=system_prompt_digest(trajectory))])
 
     assert changes(row("Docs at localhost:1"), row("Docs at localhost:2")) == []
     assert changes(row("Be brief."), row("Be thorough.")) == ["The system prompt changed."]

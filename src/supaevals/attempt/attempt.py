@@ -25,7 +25,7 @@ from supaevals.core.faults import StackFaults
 from supaevals.core.protocols import Agent, ImportsPackages, Journal
 from supaevals.core.trajectory import AgentIdentity, Trajectory
 from supaevals.results import store
-from supaevals.results.behaviour import behaviour
+from supaevals.results.behaviour import behaviour, system_prompt_digest
 from supaevals.results.record import INTERRUPTED, Record
 from supaevals.sandbox.job import MAX_OUTPUT_BYTES
 from supaevals.sandbox.watchdog import Breach
@@ -261,6 +261,7 @@ class Attempt:
         record.stop_reason = work.stop_reason
         record.flags += self._environment.runtime.flags + work.flags
         record.behaviour = behaviour(work.trajectory, work.skills, work.steps, calls_seen=work.calls_seen)
+        record.system_prompt_digest = system_prompt_digest(work.trajectory)
         self.result.files[store.TRAJECTORY] = work.trajectory.to_json().encode()
         if work.events:
             self.result.files[store.EVENTS] = work.events.encode(errors="replace")

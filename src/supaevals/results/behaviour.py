@@ -28,11 +28,8 @@ def behaviour(
     trajectory: Trajectory, skills: Sequence[str] = (), steps: int | None = None, *, calls_seen: bool = True
 ) -> Behaviour:
     """`steps` is the count of the main loop's model calls. With no model, each turn is a step."""
-    # The prompt can name a service's port, which differs from attempt to attempt.
-    opening = [re.sub(r":\d+", "", step.message) for step in trajectory.steps[:1] if step.source == "system"]
-    prompts = [digest(ascii(text)) for text in opening]
     if not calls_seen:
-        return Behaviour(steps=steps, skills_offered=list(skills), system_prompts=prompts)
+        return Behaviour(steps=steps, skills_offered=list(skills))
     calls = list(trajectory.calls())
     succeeded = [(call, result.content) for call, result in calls if result and not result.failed]
     return Behaviour(
@@ -43,8 +40,14 @@ def behaviour(
         skills_offered=list(skills),
         skills_loaded=[name for name in skills if any(_loads(call, name) for call, _ in succeeded)],
         repeated_failures=_repeated_failures(trajectory),
-        system_prompts=prompts,
     )
+
+
+def system_prompt_digest(trajectory: Trajectory) -> str | None:
+    """The prompt can name a service's port, which differs from attempt to attempt and so is left out."""
+    if not trajectory.steps or trajectory.steps[0].source != "system":
+        return None
+    return digest(ascii(re.sub(r":\d+", "", trajectory.steps[0].message)))
 
 
 def command_of(call: ToolCall) -> str:

@@ -70,4 +70,4 @@ def _skills(cells: Iterable[Cell]) -> str | None:
 
 
 def _system_prompts(cell: Cell) -> set[str]:
-    return {prompt for record in cell.graded if record.behaviour for prompt in record.behaviour.system_prompts}
+    return {record.system_prompt_digest for record in cell.graded if record.system_prompt_digest}

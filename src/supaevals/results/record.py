@@ -79,8 +79,6 @@ class Behaviour(BaseModel):
     skills_loaded: list[str] = []
     repeated_failures: int | None = None
     """Calls that repeat a failed one unchanged."""
-    system_prompts: list[str] = []
-    """A digest of the system prompt, if the trajectory shows one. A journey can have several."""
 
 
 class RequestResult(BaseModel):
@@ -197,6 +195,8 @@ class Record(BaseModel):
     """The version that the registry gave for each `NAME@RANGE` that the Edge Functions needed."""
     experiment_parts: dict[str, str] = {}
     """Each part that `experiment_digest` covers, such as a skill's text, so that a comparison can name what changed."""
+    system_prompt_digest: str | None = None
+    """None if the trajectory shows no system prompt."""
     shared_by: str | None = None
     """The name that the sender gave, if the attempt came in a shared file."""
     confirmation: Confirmation | None = None

@@ -58,7 +58,10 @@ def checked_setup(config: AttemptConfig, start: SavedState) -> bytes:
         if differing:
             differing -= _differences(first.facts, _build(config, day, number).facts)
     if differing:
-        raise CannotConfirm(f"its starting state is not the one that the eval builds here: {listed(differing)}")
+        raise CannotConfirm(
+            f"its starting state differs from the one that the eval builds here, in {listed(differing)}. "
+            "Another release of supaevals can cause that, and so can forgery"
+        )
     return setup
 
 
