@@ -18,7 +18,12 @@ def needs_container(arguments: Sequence[str]) -> bool:
     words = [word.partition("=")[0] for word in arguments]
     if not words or "--help" in words or "-h" in words:
         return False
-    return words[0] in NEED_LINUX or "--investigator" in words or (words[0] == "audit" and _has_folder(arguments[1:]))
+    return (
+        words[0] in NEED_LINUX
+        or (words[0] == "new" and "--from" in words)
+        or "--investigator" in words
+        or (words[0] == "audit" and _has_folder(arguments[1:]))
+    )
 
 
 def _has_folder(arguments: Sequence[str]) -> bool:

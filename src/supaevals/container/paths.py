@@ -15,7 +15,7 @@ from supaevals.core.errors import InputError
 Argument = tuple[str, str]
 """An option and its value. A word that is no known option's value has an empty option."""
 
-_TAKE_PATHS = ("--results", "--evals-dir", "--experiments-dir", "--sql", "--out", "--public", "--migrations")
+_TAKE_PATHS = ("--results", "--evals-dir", "--experiments-dir", "--sql", "--from", "--out", "--public", "--migrations")
 _OTHERS_TO_READ = ("--port", "--db-port", "--stack")
 
 
