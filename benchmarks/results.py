@@ -24,7 +24,7 @@ from supaevals.results import store
 from supaevals.results.record import Behaviour, CheckResult, Record, Usage, verdict
 
 EXPERIMENTS, EVALS, CHECKS, CALLS = 20, 100, 8, 12
-FRONT_PAGE = ("index.html", "site.css", "icon.svg")
+FRONT_PAGE = ("index.html", "site.css", "site.js", "icon.svg")
 SENTENCE = "The policy on the notes table lets each user read only the rows that they own. "
 
 

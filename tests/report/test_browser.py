@@ -134,6 +134,12 @@ def test_the_tabs_keep_an_experiments_suite(page):
     expect(page.locator(".filters [aria-current]").first).to_have_text("regression")
 
 
+def test_filters_are_kept_through_names_that_no_file_can_have(page):
+    for link in ("regression", "build", "Odd name?", "eval-0#", "Odd name?"):
+        follow(page, link)
+    expect(page.locator(".tags:visible")).to_contain_text("only build")
+
+
 def test_on_a_phone_the_filters_leave_the_first_screen_to_the_results(page):
     page.set_viewport_size({"width": 360, "height": 640})
     page.reload()

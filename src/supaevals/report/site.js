@@ -4,15 +4,15 @@ const { filters: own, front } = document.body.dataset;
 const asked = own ?? new URLSearchParams(location.search).get("filters") ?? "";
 
 if (/^suite-[a-z0-9._-]+$/.test(asked) && asked !== front) {
-  const [suite, ...narrowing] = asked.split("_");
   for (const link of document.links) {
     const address = link.getAttribute("href");
-    if (/^(eval|attempt|request|sweep)_/.test(address)) {
+    if (/^(eval|attempt|request|sweep)[_-]/.test(address)) {
       link.href = `${address}?filters=${asked}`;
     } else if (!own && link.dataset.view) {
       link.href = `${link.dataset.view}_${asked}.html`;
-    } else if (!own && narrowing.length && address.startsWith("experiment_")) {
-      if (`suite-${link.closest("[data-suite]")?.dataset.suite}` === suite) {
+    } else if (!own && /^experiment[_-]/.test(address)) {
+      const wholeSuite = `suite-${link.closest("[data-suite]")?.dataset.suite}`;
+      if (asked.startsWith(wholeSuite) && asked !== wholeSuite) {
         link.href = `experiments_${asked}.html#${address.replace(/\.html$/, "")}`;
       }
     }
