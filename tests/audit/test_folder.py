@@ -43,6 +43,7 @@ def test_a_folder_is_audited_with_its_functions_and_nothing_leaves(tmp_path):
     }
     assert found["public.orders"]["proved"]
     assert [line.split()[3] for line in ran.json["unchecked"]] == ["broken", "calls-out"]
+    assert ("missing.ts" in ran.json["unchecked"][0], "outside service" in ran.json["unchecked"][1]) == (True, True)
     (run,) = json.loads((tmp_path / "a.sarif").read_text())["runs"]
     places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
     assert {("supabase/migrations/2_orders.sql", 3), ("supabase/functions/invoice/index.ts", 1)} <= {
@@ -54,7 +55,7 @@ def test_a_broken_migration_and_closed_sign_ups_leave_it_incomplete_until_settle
     files = {
         "config.toml": "[auth]\nenable_signup = false\n",
         "migrations/1_broken.sql": "\nselect nonsense;",
-        "migrations/2_notes.sql": NOTES,
+        "migrations/2-notes.sql": NOTES,
     }
     folder = write_files(tmp_path / "supabase", files)
     ran = supaevals("audit", tmp_path, "--json")

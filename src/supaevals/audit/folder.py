@@ -15,13 +15,18 @@ from supaevals.audit.intent import FUNCTIONS, Intent
 from supaevals.audit.locations import add_locations, definitions, in_repository
 from supaevals.audit.project_copy import ProjectCopy, copy_of_seed
 from supaevals.catalog.app import App, read_app
+from supaevals.catalog.app.database import groundwork
+from supaevals.catalog.app.migrations import Migration, with_history
 from supaevals.catalog.files import line_with
+from supaevals.catalog.seeds import read_sql
+from supaevals.core.litter import entries
 
 _SCOPE = (
-    "This audits a copy built from the folder. Whatever was changed only in the dashboard is not in it; "
-    "`supaevals audit --db-url` audits the live database."
+    "This audits a copy built from the folder. Whatever was changed only in the dashboard is not in it. "
+    "To audit the live database, use --db-url."
 )
 _NO_SIGN_UPS = "The config turns sign-ups off, so every account may be one that you trust."
+_HYPHENATED = re.compile(r"[0-9]+-.*\.sql")
 _LEFT_OUT = re.compile(r": skipped|: functions\.[^:]*: (this function|there is no file)")
 
 
@@ -38,7 +43,7 @@ def copy_of_app(app: App, intent: Intent) -> Iterator[ProjectCopy]:
 @contextmanager
 def audit_folder(folder: Path, answers: Path | None = None) -> Iterator[tuple[Report, str]]:
     """Yield the report, and the URL of the copy's database, which lasts until the block ends."""
-    app = read_app(folder)
+    app = _with_hyphenated_migrations(read_app(folder))
     intent = Intent(answers, default=app.folder / "audit.yaml")
     has_guests = app.config.get("auth.enable_anonymous_sign_ins", bool, False)
     intent.has_guests |= has_guests
@@ -62,11 +67,25 @@ def audit_folder(folder: Path, answers: Path | None = None) -> Iterator[tuple[Re
         yield report, copy.at.db_url
 
 
+def _with_hyphenated_migrations(app: App) -> App:
+    """App builders such as Lovable have applied files named VERSION-name.sql, which the Supabase CLI skips."""
+    paths = [path for path in entries(app.folder / "migrations") if _HYPHENATED.fullmatch(path.name) and path.is_file()]
+    if not paths:
+        return app
+    added = [Migration(path.stem.partition("-")[0], path.stem.partition("-")[2], read_sql(path)) for path in paths]
+    migrations = tuple(sorted([*app.migrations, *added], key=lambda each: Path(each.file.path).name))
+    start = len(groundwork(app.config))
+    sql = (*app.seed.sql[:start], *with_history(migrations), *app.seed.sql[start + len(with_history(app.migrations)) :])
+    warnings = tuple(each for each in app.warnings if not each.startswith(tuple(f"{path}:" for path in paths)))
+    return replace(app, seed=replace(app.seed, sql=sql), migrations=migrations, warnings=warnings)
+
+
 def _without_sign_ups(report: Report) -> None:
     """What every account can do to a table may be meant, if the owner hands out the accounts."""
 
     def reworded(finding: Finding) -> Finding:
-        summary = re.sub("([Aa])nyone who signs up(?! and)", r"\1ny signed-in user", finding.summary)
+        summary = re.sub("([Aa])nyone who signs up", r"\1ny signed-in user", finding.summary)
+        summary = summary.replace("signed-in user and edits", "signed-in user who edits")
         return replace(finding, summary=summary)
 
     def may_be_meant(finding: Finding) -> bool:

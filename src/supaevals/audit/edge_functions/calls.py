@@ -64,7 +64,7 @@ def plausible_calls(slug: str, inputs: Inputs, marked: MarkedRows, caller: Actor
     calls: list[Call] = []
     for pick in picks:
         action, table, person, method, route = (each[index] for each, index in zip(choices, pick, strict=True))
-        guess = _Guess(marked, tables, table, person, action)
+        guess = _Guess(marked, inputs, tables, table, person, action)
         values = {name: guess.value(name) for name in inputs.names}
         if "record" in values:
             values["record"] = {name: value for name, value in values.items() if name != "record"}
@@ -79,6 +79,7 @@ def plausible_calls(slug: str, inputs: Inputs, marked: MarkedRows, caller: Actor
 @dataclass(frozen=True)
 class _Guess:
     marked: MarkedRows
+    inputs: Inputs
     named_tables: list[str]
     table: str
     """The table whose key goes into an id that names no table."""
@@ -93,6 +94,10 @@ class _Guess:
         if (found := _ID.fullmatch(name)) and re.search(r"(^|_)(uu)?ids?$|I[dD]s?$|^uid$", name):
             value = next(self._ids(fold(name).removesuffix("s"), fold(found[1])))
             return [value] if found[2] else value
+        if name in self.inputs.lists:
+            return ["probe"]
+        if name in self.inputs.compared_with:
+            return self.inputs.compared_with[name]
         for table in (self.marked.tables[path] for path in self.named_tables):
             for column in table.columns.values():
                 if fold(column.name) == fold(name) and (listed := column.labels or checked_for(table, column)):

@@ -3,6 +3,8 @@
 import re
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
@@ -11,6 +13,7 @@ import jwt
 
 from supaevals.audit.connection import connect
 from supaevals.audit.edge_functions.calls import Call, plausible_calls
+from supaevals.audit.edge_functions.logs import logged_errors
 from supaevals.audit.edge_functions.marked_rows import Effect, MarkedRows
 from supaevals.audit.edge_functions.source import read_inputs
 from supaevals.audit.findings import Finding, Question, Report
@@ -23,6 +26,7 @@ from supaevals.database.session import ANON, Actor
 MAX_SECONDS = 180
 _FIRST_CALL_SECONDS, _CALL_SECONDS = 60, 10
 """The first call may have to install the function's packages."""
+_STARTED_AHEAD = 2
 _MAX_BYTES = 1 << 20
 _REFUSAL = re.compile(r"unauthori[sz]ed|forbidden|denied|not (allowed|authori)|admin|permission|signature", re.I)
 _NO_NETWORK = re.compile(r"error sending request|dns error|fetch failed|failed to (fetch|lookup)|connection to", re.I)
@@ -52,9 +56,18 @@ def probe_functions(report: Report, at: Endpoints, functions: Sequence[SeedFunct
     """This commits rows, so it is only for a disposable copy."""
     if not functions:
         return
-    with connect(at.db_url) as connection, httpx.Client(base_url=at.api_url, trust_env=False) as client:
+    with (
+        connect(at.db_url) as connection,
+        httpx.Client(base_url=at.api_url, trust_env=False) as client,
+        ThreadPoolExecutor(_STARTED_AHEAD) as starter,
+    ):
+        for function in functions[:_STARTED_AHEAD]:
+            starter.submit(_start, client, function)
         prober = _Prober(client, at, MarkedRows(connection))
-        for function in functions:
+        for place, function in enumerate(functions):
+            for later in functions[place + _STARTED_AHEAD :][:1]:
+                if not prober.is_out_of_time:
+                    starter.submit(_start, client, later)
             hits, doubt = prober.probe(function)
             if doubt:
                 report.unchecked.append(f"The Edge Function {function.slug} was not checked: {doubt}.")
@@ -66,10 +79,21 @@ def probe_functions(report: Report, at: Endpoints, functions: Sequence[SeedFunct
                 report.questions.append(Question(_finding(function, hits), guess))
 
 
+def _start(client: httpx.Client, function: SeedFunction) -> None:
+    """Starting a function takes longer than probing it. A preflight request starts it, and does nothing else."""
+    if read_inputs(function).answers_preflights:
+        with suppress(httpx.HTTPError):
+            client.options(f"/functions/v1/{function.slug}", timeout=_CALL_SECONDS)
+
+
 class _Prober:
     def __init__(self, client: httpx.Client, at: Endpoints, marked: MarkedRows) -> None:
         self._client, self._at, self._marked = client, at, marked
         self._deadline = time.monotonic() + MAX_SECONDS
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
 
     def probe(self, function: SeedFunction) -> tuple[list[Hit], str]:
         """Return what outsiders reached, and the reason, if any, why that may not be all."""
@@ -80,19 +104,20 @@ class _Prober:
         for actor in (ANON, marked.stranger):
             replies = []
             for call in plausible_calls(function.slug, inputs, marked, actor):
-                if time.monotonic() > self._deadline:
+                if self.is_out_of_time:
                     return hits, f"the {MAX_SECONDS // 60} minutes for functions ran out"
                 reply, seconds = self._send(call, actor, seconds), _CALL_SECONDS
                 shown = marked.shown_in(reply.text, actor, f"{call.path} {call.values}")
                 hits += [Hit(actor, call, effect) for effect in (*shown, *marked.undo_changes())]
                 if reply.failure:
-                    return hits, reply.failure
+                    return hits, reply.failure + _detail(logged_errors(self._at, function.slug))
                 replies.append(reply)
         return hits, "" if hits else self._doubt(function, replies)
 
     def _doubt(self, function: SeedFunction, replies: list[Reply]) -> str:
         """A stranger's failed calls prove something only if they were refused, or if the same calls serve the owner."""
-        if any(_NO_NETWORK.search(reply.text) for reply in replies):
+        errors = logged_errors(self._at, function.slug) if any(each.status >= 500 for each in replies) else []
+        if any(map(_NO_NETWORK.search, [*errors, *(reply.text for reply in replies)])):
             return "it needs an outside service, which the sandbox cannot reach"
         if any(each.status < 400 or each.status in (401, 403) or _REFUSAL.search(each.text) for each in replies):
             return ""
@@ -101,8 +126,7 @@ class _Prober:
             self._marked.undo_changes()
             if reply.failure or reply.status < 400:
                 return reply.failure
-        said = " ".join(replies[0].text.split())[:120]
-        return f"it accepted none of the audit's requests ({replies[0].status} {said})"
+        return "it accepted none of the audit's requests" + _detail([*errors, f"{replies[0].status} {replies[0].text}"])
 
     def _send(self, call: Call, actor: Actor, seconds: float) -> Reply:
         headers = {"apikey": self._at.anon_key, "authorization": f"Bearer {self._token(actor)}"}
@@ -121,7 +145,9 @@ class _Prober:
             return Reply(0, content.decode(errors="replace"), failure)
         text, code = content.decode(errors="replace"), response.headers.get("sb-error-code", "")
         if response.status_code == 501 or (code and response.status_code >= 500 and code != "EDGE_FUNCTION_ERROR"):
-            return Reply(response.status_code, text, f"it could not run here ({code or ' '.join(text.split())[:200]})")
+            is_logged = code in ("BOOT_ERROR", "WORKER_ERROR")
+            causes = [] if is_logged else re.findall(r'"message":\s*"(.*)"', text)
+            return Reply(response.status_code, text, "it could not run here" + _detail(causes))
         return Reply(response.status_code, f"{text}\n{response.headers.get('location', '')}")
 
     def _token(self, actor: Actor) -> str:
@@ -131,6 +157,11 @@ class _Prober:
         claims = {"sub": actor.user_id, "role": actor.role, "aud": actor.role, "aal": "aal1", "is_anonymous": False}
         claims |= {"iss": f"{self._at.api_url}/auth/v1", "iat": now, "exp": now + 3600, **actor.claims}
         return jwt.encode(claims, self._at.jwt_secret)
+
+
+def _detail(messages: list[str]) -> str:
+    """Return the first line of the first message, in brackets."""
+    return "".join(f" ({' '.join(line.split())[:200]})" for each in messages[:1] for line in each.splitlines()[:1])
 
 
 def _finding(function: SeedFunction, hits: list[Hit]) -> Finding:

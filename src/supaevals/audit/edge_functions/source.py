@@ -14,9 +14,11 @@ _NAMED = re.compile(
     rf"""\b\w*{_BODY}\??\.(\w+)\b(?!\() | (?:params\.get|\.query|\.param)\(\s*["'`](\w+) | (\w+)\s*:\s*z\.""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ID = re.compile(r"\b(id|[a-z][a-z_]*_ids?|[a-z][A-Za-z]*I[dD]s?)\b")
+_ID = re.compile(r"\b(id|[a-z][a-z_]*_ids?|[a-z][A-Za-z]*I[dD]s?)\b(?!\()")
 _SWITCH = r"(?:action|type|op|operation|mode|command|event)"
 _ACTION = re.compile(rf"""(?:\b{_SWITCH}\s*===?|\bcase)\s*["'`]([\w.:-]+)["'`]""")
+_COMPARISON = re.compile(r"""(?<!typeof )(?<!typeof body\.)\b(\w+)\s*[!=]==?\s*["']([\w-]+)["']""")
+_LIST = re.compile(r"Array\.isArray\([\w?.]*?(\w+)\)|\b(\w+)\s*:\s*z\.array")
 _ROUTE = re.compile(r"""(?:\.(?:get|post|put|patch|delete|all)\(|pathname:)\s*["'`](/[\w/:-]*)["'`]""")
 _TABLE = re.compile(r"""\.from\(\s*["'`](\w+)|\b(?:from|update|into|join)\s+(?:\w+\.)?(\w+)""", re.IGNORECASE)
 _VARIABLE = re.compile(r"""(?:env\w*(?:\.get)?\(\s*["'`]|process\.env\.)([A-Z][A-Z0-9_]{0,99})\b""", re.IGNORECASE)
@@ -26,8 +28,13 @@ _OWN_VALUES = {
     r"(SUPABASE|PROJECT|SB)_URL|^URL$": "{{API_URL}}",
     r"(DATABASE|DB|POSTGRES)_URL": "{{DB_URL}}",
     r"URL|ORIGIN|ENDPOINT": "https://outside.invalid",
+    r"HOST$": "outside.invalid",
+    r"(PORT|LIMIT|SECONDS|_MS|DAYS)$|MAX_": "587",
 }
-_CREDENTIAL = re.compile(r"KEY|SECRET|TOKEN|PASS|_SID|_ID$")
+_LISTED_VARIABLE = re.compile(r"""["']([A-Z][A-Z0-9]{0,30}(?:_[A-Z0-9]{1,30}){1,5})["']\s*[,\]]""")
+_SETTING = re.compile(r"(^|_)(DEBUG|DEV|TEST|SKIP|DISABLE|BYPASS|MOCK|MODE|ENV|ENABLE|ALLOW|IS|USE|LOCAL|DEMO)")
+"""A value for one of these could turn a check off."""
+_CREDENTIAL = re.compile(r"KEY|SECRET|TOKEN|PASSWORD")
 _MAX_SECRETS = 100
 _MAX_NAMES = 40
 
@@ -42,6 +49,11 @@ class Inputs:
     routes: list[str]
     """Paths below the function's own, in which `:name` stands for a value."""
     tables: list[str]
+    compared_with: dict[str, str]
+    """A value that the source accepts for a name."""
+    lists: set[str]
+    """The names whose values must be arrays."""
+    answers_preflights: bool
 
 
 def read_inputs(function: SeedFunction) -> Inputs:
@@ -64,6 +76,9 @@ def read_inputs(function: SeedFunction) -> Inputs:
         _unique(["POST", *["GET"] * bool(routes or "searchParams" in own), *methods]),
         _unique([*routes, ""]),
         _unique("".join(groups) for groups in _TABLE.findall(own + code)),
+        dict(reversed(_COMPARISON.findall(own))),
+        {"".join(groups) for groups in _LIST.findall(own)},
+        bool(re.search(r"""===?\s*["']OPTIONS["']""", code)),
     )
 
 
@@ -72,11 +87,12 @@ def is_switch(name: str) -> bool:
 
 
 def stand_in_secrets(functions: Iterable[SeedFunction]) -> dict[str, str]:
-    """Make up a value for each key or address that the functions read, since many refuse to start without one."""
+    """Make up a value for each variable that the functions read, since many refuse to start without one."""
     found = {}
-    for name in _unique(name for function in functions for name in _VARIABLE.findall(_code(function))):
+    code = "\n".join(map(_code, functions))
+    for name in _unique(_VARIABLE.findall(code) + _LISTED_VARIABLE.findall(code)):
         value = next((value for pattern, value in _OWN_VALUES.items() if re.search(pattern, name)), None)
-        if not name.startswith("SUPABASE_") and (value or _CREDENTIAL.search(name)):
+        if not name.startswith("SUPABASE_") and (value or _CREDENTIAL.search(name) or not _SETTING.search(name)):
             found[name] = value or secrets.token_hex(16)
     return dict(list(found.items())[:_MAX_SECRETS])
 
