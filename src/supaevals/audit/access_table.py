@@ -43,7 +43,9 @@ def headings(report: Report) -> tuple[str, ...]:
 def rows(report: Report) -> list[tuple[Cell, ...]]:
     marks: dict[tuple[str, int], Mark] = {}
     marks |= {place: "question" for question in report.questions for place in _places(question.finding)}
-    marks |= {place: "finding" for finding in report.findings for place in _places(finding)}
+    # The table does not show what forged metadata gains.
+    shown = (finding for finding in report.findings if finding.kind != "metadata")
+    marks |= {place: "finding" for finding in shown for place in _places(finding)}
     cells = {
         name: tuple(
             Cell(re.sub(r"insert|update|\?", lambda word: _WORDS[word[0]], rights), marks.get((name, column), ""))

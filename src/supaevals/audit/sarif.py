@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from supaevals.audit import wording
 from supaevals.audit.answers import answer_lines
-from supaevals.audit.findings import Finding, Kind, Location, Report
+from supaevals.audit.findings import Finding, Location, Report
 from supaevals.audit.locations import in_repository
 from supaevals.audit.severity import Severity
 from supaevals.core.text import visible
@@ -22,10 +22,15 @@ _LEVELS: dict[Severity, tuple[str, str]] = {
     "low": ("note", "2.0"),
 }
 """SARIF's level, and the score from which GitHub works out the same severity as ours."""
-_TITLES: dict[Kind, str] = {
+_TITLES: dict[str, str] = {
     "access": "Data is open to the wrong people",
     "metadata": "A rule trusts details that users can edit",
     "escalation": "A user can give themselves more",
+    "own-value": "A user can set a value that they should not",
+    "function-write": "A function writes for anyone",
+    "link": "A user can link and share someone else's row",
+    "sign-up": "Signing up grants too much",
+    "helper": "A helper function lets the wrong people in",
     "leaver": "Someone who has left keeps access",
     "guest": "Guests have the rights of real accounts",
     "credential": "A key is stored in plain text",

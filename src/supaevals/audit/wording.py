@@ -80,10 +80,9 @@ def next_step(report: Report) -> str:
 
 
 def _caller(finding: Finding, who: Who, report: Report) -> str:
-    caller = "any signed-in user" if who == "signed-in" and not report.sign_ups else _WHO[who]
-    return caller + " and edits their own account's details" * (
-        caller == _WHO["signed-in"] and finding.kind == "metadata"
-    )
+    if who == "signed-in" and finding.kind == "metadata":
+        return f"{'anyone who signs up and' if report.sign_ups else 'any user who'} edits their own account's details"
+    return "any signed-in user" if who == "signed-in" and not report.sign_ups else _WHO[who]
 
 
 def _deed(finding: Finding, who: Who, verbs: Sequence[Verb], columns: Sequence[str], *, brief: bool) -> str:
@@ -93,7 +92,8 @@ def _deed(finding: Finding, who: Who, verbs: Sequence[Verb], columns: Sequence[s
     action = _listed([word for verb, word in words.items() if verb in verbs])
     more = [f"{len(columns) - _MAX_COLUMNS} more columns"] * (len(columns) > _MAX_COLUMNS + 1)
     named = _listed([*columns[:_MAX_COLUMNS], *more] if more else columns)
-    whose = "other people's " * (who in ("user", "former-member") or group == FUNCTIONS)
+    is_owned = who == "signed-in" and any(each.data == "owned" for each in finding.exposures)
+    whose = "other people's " * (is_owned or who in ("user", "former-member") or group == FUNCTIONS)
     is_routine = group == FUNCTIONS or f"the function {finding.object}" in finding.summary
     if group == "buckets":
         action = "download" if finding.kind == "bucket" else action
@@ -106,6 +106,8 @@ def _deed(finding: Finding, who: Who, verbs: Sequence[Verb], columns: Sequence[s
     if who == "owner":
         return f"set {named or 'values'} in their own row {'through' if is_routine else 'of'} {place}"
     what = named or ("data" if is_routine else "rows")
+    if whose and list(verbs) == ["insert"]:
+        whose, what = "", f"{what} in other people's names"
     return f"{action} {whose}{what}" + f" {'through' if is_routine else 'in'} {place}" * (not brief)
 
 

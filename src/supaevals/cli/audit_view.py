@@ -1,9 +1,8 @@
 """An audit in the terminal."""
 
 from collections import Counter
-from textwrap import indent
+from textwrap import fill, indent
 
-from rich.padding import Padding
 from rich.text import Text
 
 from supaevals.audit import access_table, wording
@@ -80,14 +79,18 @@ def _show_finding(number: int, finding: Finding, report: Report, proofs: bool) -
 
 def _show_question(question: Question, report: Report) -> None:
     _wrapped(" ".join([*wording.sentences(question.finding, report), "Is that meant?"]), style="bold")
+    _wrapped(f"{question.finding.why} {question.guess}")
     _code("Yes", answer_lines(question, meant=True))
     _code(f"No, which makes it a {question.finding.severity} finding", answer_lines(question, meant=False))
     say("")
 
 
 def _wrapped(*lines: str, style: str = "") -> None:
-    for line in lines:
-        console().print(Padding(Text(plain(line).plain, style), (0, 0, 0, 2), expand=False))
+    width = console().width
+    say(
+        *(fill(line, width, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False) for line in lines),
+        style=style,
+    )
 
 
 def _code(title: str, text: str | None) -> None:

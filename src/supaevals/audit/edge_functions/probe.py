@@ -27,6 +27,8 @@ MAX_SECONDS = 180
 _FIRST_CALL_SECONDS, _CALL_SECONDS = 60, 10
 """The first call may have to install the function's packages."""
 _STARTED_AHEAD = 2
+_MAX_CALLS_OUTSIDE = 4
+"""Clients retry an outside service before they give up, which makes such calls slow."""
 _MAX_BYTES = 1 << 20
 _REFUSAL = re.compile(r"unauthori[sz]ed|forbidden|denied|not (allowed|authori)|admin|permission|signature", re.I)
 _NO_NETWORK = re.compile(r"error sending request|dns error|fetch failed|failed to (fetch|lookup)|connection to", re.I)
@@ -112,6 +114,8 @@ class _Prober:
                 if reply.failure:
                     return hits, reply.failure + _detail(logged_errors(self._at, function.slug))
                 replies.append(reply)
+                if sum(bool(_NO_NETWORK.search(each.text)) for each in replies) == _MAX_CALLS_OUTSIDE:
+                    break
         return hits, "" if hits else self._doubt(function, replies)
 
     def _doubt(self, function: SeedFunction, replies: list[Reply]) -> str:
