@@ -121,9 +121,9 @@ def test_a_refused_config_change_blocks_until_another_succeeds():
         ("begin; create extension postgis; create table t (g geometry); rollback", False),
         ("do $$ begin if true then create extension postgis; end if; end $$", False),
         ("do 'begin create extension postgis; if true then update t set a = 1; end if; end'", True),
-        ("create extension http; select cron.schedule('* * * * *', 'select 1')", True),
-        ("create extension http; revoke all on t from anon", True),
-        ("create extension http; with gone as (delete from t returning 1) select from gone", True),
+        ("create extension wrappers; select cron.schedule('* * * * *', 'select 1')", True),
+        ("create extension wrappers; revoke all on t from anon", True),
+        ("create extension wrappers; with gone as (delete from t returning 1) select from gone", True),
     ],
 )
 def test_trying_an_extension_out_is_not_work(script, is_work):

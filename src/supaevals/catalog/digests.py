@@ -20,7 +20,7 @@ from supaevals.catalog.scripts import read_script, yaml_files
 from supaevals.core.digest import digest, files_under
 from supaevals.core.errors import InputError
 
-_STARTING_STATE = ("remote", "local")
+_STARTING_STATE = ("remote", "local", "outside")
 _NEITHER = ("solutions", "decoys", "README.md")
 _BASELINE_HOOKS = rb"\b(baseline|look_only)\b"
 _TWIN = rb"\bTwin\b|@(\w+\.)*cost\b"

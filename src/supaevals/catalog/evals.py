@@ -10,12 +10,14 @@ from supaevals.catalog.digests import EvalDigests, digests_of, digests_of_genera
 from supaevals.catalog.files import line_with, read_yaml
 from supaevals.catalog.generation.sources import APPS, GENERATOR
 from supaevals.catalog.ignored import left_out, names_nothing
+from supaevals.catalog.outside import read_outside
 from supaevals.catalog.prompts import FrontMatter, read_prompt
 from supaevals.catalog.requests import Request, read_requests
 from supaevals.catalog.scripts import Script, read_script, yaml_files
 from supaevals.catalog.seeds import read_seed
 from supaevals.catalog.vocabulary import Mode
 from supaevals.core.errors import InputError, unknown
+from supaevals.core.outside import OutsideServices
 from supaevals.core.project import Seed
 from supaevals.upstream.seeds import read_original_seed
 
@@ -140,6 +142,9 @@ class Eval:
             return read_original_seed(self.path / "remote", self.request)
         return read_seed(self.path / "remote", shift_logs=self.meta.shift_logs)
 
+    def outside(self) -> OutsideServices:
+        return read_outside(self.path / "outside")
+
     def solutions(self) -> list[Script]:
         return [read_script(path) for path in yaml_files(self.scripts_folder / "solutions")]
 
@@ -158,6 +163,7 @@ class Eval:
             parse_python(self.generator)
             return
         self.seed()
+        self.outside()
         if self.mode == "local-stack":
             self._validate_local_stack()
         if self.check_file and self.check_file.suffix.lower() == ".py":

@@ -43,7 +43,8 @@ def command(
 
     if folder and eval_name:
         raise InputError("give an app's folder or --eval, not both")
-    seed = find_eval(evals_dir, eval_name, instance_seed, level).seed() if eval_name else Seed()
+    found = find_eval(evals_dir, eval_name, instance_seed, level) if eval_name else None
+    seed, services = (found.seed(), found.outside()) if found else (Seed(), {})
     warnings: list[str] = []
     if folder:
         app = read_app(folder, os.environ)
@@ -57,7 +58,7 @@ def command(
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     published = tuple(int(each) for each in os.environ.get(PORTS_VARIABLE, "").split(",") if each)
-    with suppress(KeyboardInterrupt), serve(seed, port, db_port, published) as served:
+    with suppress(KeyboardInterrupt), serve(seed, port, db_port, published, services) as served:
         variables = served.endpoints.variables()
         print(json.dumps(variables) if as_json else "\n".join(f"{k}={v}" for k, v in variables.items()), flush=True)
         served.stack.wait()

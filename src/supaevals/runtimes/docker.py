@@ -40,6 +40,8 @@ class DockerRuntime(NativeRuntime):
     """The containers take the host's ports."""
 
     def check(self) -> None:
+        if self.eval.outside():
+            raise InputError(f"{self.eval.id} has stand-ins for outside services, which containers cannot reach")
         _claim_daemon()
 
     def prepare(self, *, timed: bool) -> dict[str, str]:

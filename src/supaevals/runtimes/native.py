@@ -58,7 +58,9 @@ class NativeRuntime:
         start = saved or (self.eval.seed() if not machine or self.eval.meta.hosted_project else None)
         with (
             open_sandbox(saved.taken_at if saved else self._seeded_at) as sandbox,
-            stack.start_stack(sandbox, start, machine=machine, wait=False, packages=self.packages) as self.stack,
+            stack.start_stack(
+                sandbox, start, machine=machine, wait=False, packages=self.packages, services=self.eval.outside()
+            ) as self.stack,
         ):
             plain = plain_workstation(sandbox)
             # The egress proxy reads the sandbox's host names next, so wait until the stack has added them all.
@@ -87,7 +89,7 @@ class NativeRuntime:
     def _without_public_values(self, secrets: Collection[str]) -> set[str]:
         """A value that the eval's starting state holds is no secret, and overwriting it would change the grade."""
         remaining = set(secrets)
-        for folder in ("local", "remote") if remaining else ():
+        for folder in ("local", "remote", "outside") if remaining else ():
             for path in files_under(self.eval.path / folder, self.machine.left_out if self.machine else ()):
                 text = path.read_bytes().decode(errors="replace")
                 remaining = {secret for secret in remaining if secret not in text}

@@ -18,6 +18,9 @@ ETC = SCRATCH / "etc"
 AUTHORITY = ETC / "ssl/certs/ca-certificates.crt"
 """The certificate authorities that confined programs are told to trust. Whoever adds one appends to the file."""
 
+OUTSIDE_SOCKET = SCRATCH / "outside.sock"
+"""Where checks reach the stand-ins for outside services. No confined program has it mounted."""
+
 HOSTNAME = "workstation"
 USER = "dev"
 UID = 1000

@@ -19,3 +19,6 @@ NETWORK_ADDRESS = "127.0.0.4"
 """This address stands for Docker's network. The local gateway (`kong:8000`) and the `docker` stand-in listen there."""
 
 DOCKER_PORT = 2374
+
+OUTSIDE_ADDRESS = "127.0.0.5"
+"""The hosts of an eval's outside services resolve to this address."""

@@ -17,18 +17,22 @@ import uvicorn.protocols.http.httptools_impl
 import uvicorn.protocols.websockets.websockets_sansio_impl  # noqa: F401
 
 from supaevals.core.errors import HarnessError
+from supaevals.core.outside import OutsideServices
 from supaevals.core.project import Endpoints, Seed
 from supaevals.stack import hosted
 from supaevals.stack.auth.config import AuthConfig
 from supaevals.stack.functions.service import Functions
 from supaevals.stack.gaps.blocked import record_blocked
 from supaevals.stack.gaps.extensions import MissingExtensions
+from supaevals.stack.jobs.http import HttpSender
 from supaevals.stack.jobs.service import Jobs
 from supaevals.stack.link import Link
 from supaevals.stack.local.machine import Machine
 from supaevals.stack.local.stack import LocalStack, add_host_names
 from supaevals.stack.messages import MoveClock, NotSaved, PrepareForGrading, Restore, Save, Saved
 from supaevals.stack.moving_clock import move_clock
+from supaevals.stack.outside.service import Outside
+from supaevals.stack.outside.state import OutsideState
 from supaevals.stack.ports import Ports
 from supaevals.stack.postgres.template import Template
 from supaevals.stack.project import StackProject
@@ -48,13 +52,14 @@ def main(
     machine: Machine | None,
     template: Template,
     ports: Ports,
+    services: OutsideServices,
 ) -> None:
     """Run the stack process. A seed gives a hosted project, and a machine gives a local project."""
     link = Link(Connection(descriptors[0]))
     outside = [socket.socket(fileno=descriptor) for descriptor in descriptors[1:]]
 
     async def run() -> None:
-        projects = _Projects(channel, machine, template, link, ports)
+        projects = _Projects(channel, machine, template, link, ports, services)
         await (projects.restore(start) if isinstance(start, Restore) else projects.boot(start, outside))
         answer = None
         while True:
@@ -74,12 +79,20 @@ def main(
 
 class _Projects:
     def __init__(
-        self, channel: Connection, machine: Machine | None, template: Template, link: Link, ports: Ports
+        self,
+        channel: Connection,
+        machine: Machine | None,
+        template: Template,
+        link: Link,
+        ports: Ports,
+        services: OutsideServices,
     ) -> None:
         self._channel = channel
         self._template = template
         self._link = link
         self._ports = ports
+        self._services = services
+        self._outside = OutsideState()
         self._hosted: StackProject | None = None
         self._local = LocalStack(machine, template, link) if machine else None
         self._store = StateStore(template)
@@ -93,6 +106,7 @@ class _Projects:
 
     async def boot(self, seed: Seed | None, outside: list[socket.socket]) -> None:
         self._hosted = hosted.new_project(self._template, self._link, self._ports) if seed else None
+        self._take_requests()
         self._channel.send(self.endpoints().get("hosted"))
         if self._hosted and seed:
             await hosted.boot(self._hosted, seed, self._ports, outside)
@@ -112,7 +126,8 @@ class _Projects:
             state.hosted.give_to(self._hosted)
         if state.local:
             add_host_names(state.local)
-        self._link.package_versions = state.package_versions
+        self._link.package_versions, self._outside = state.package_versions, state.outside
+        self._take_requests()
         self._channel.send(self.endpoints().get("hosted"))
         self._store.write_for_start()
         starting = [hosted.restore(self._hosted, state.hosted, self._ports)] if self._hosted and state.hosted else []
@@ -164,12 +179,20 @@ class _Projects:
                 monotonic=time.monotonic(),
                 prepared_for_grading=self._prepared_for_grading,
                 package_versions=self._link.package_versions,
+                outside=self._outside,
             )
             ours = f"{self.endpoints()} {AuthConfig()}"
             layers, redacted = self._store.save(capture, state, [secret for secret in secrets if secret not in ours])
             return Saved(layers, redacted, datetime.now(UTC))
         except CannotSave as error:
             return NotSaved(str(error))
+
+    def _take_requests(self) -> None:
+        """Call before the projects start, since a seed may send requests, and before the host names are read."""
+        for project in self._projects():
+            HttpSender(project).listen()
+        if self._services:
+            Outside(self._projects()[0], self._services, self._outside).listen()
 
     def _projects(self) -> list[StackProject]:
         return [each for each in (self._hosted, self._local and self._local.project) if each]

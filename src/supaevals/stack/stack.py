@@ -11,6 +11,7 @@ from typing import Self
 
 from supaevals.core.errors import InputError
 from supaevals.core.faults import StackFaults
+from supaevals.core.outside import OutsideServices
 from supaevals.core.project import Endpoints, Seed
 from supaevals.core.saved_state import Layer, SavedState
 from supaevals.sandbox import clock, forkserver, layout
@@ -128,6 +129,7 @@ def start_stack(
     *,
     wait: bool = True,
     packages: Installer | None = None,
+    services: OutsideServices | None = None,
 ) -> Iterator[Stack]:
     """Start a hosted project from a seed, and a local project from a machine.
 
@@ -143,7 +145,7 @@ def start_stack(
     ours, theirs = Pipe()
     with theirs:
         descriptors = [theirs.fileno(), *(listener.fileno() for listener in outside)]
-        job = sandbox.start(descriptors, _PROCESS, start, machine, template(), ports or Ports())
+        job = sandbox.start(descriptors, _PROCESS, start, machine, template(), ports or Ports(), services or {})
     threading.Thread(target=serve_installs, args=[ours, packages or Installer()], daemon=True).start()
     with job:
         stack = Stack(sandbox, job, layers)
@@ -151,7 +153,9 @@ def start_stack(
 
 
 @contextmanager
-def serve(seed: Seed, port: int = 0, db_port: int = 0, published: Sequence[int] = ()) -> Iterator[Served]:
+def serve(
+    seed: Seed, port: int = 0, db_port: int = 0, published: Sequence[int] = (), services: OutsideServices | None = None
+) -> Iterator[Served]:
     """A hosted project on the host's own loopback. Port 0 is any free one.
 
     In a container, pass the four ports that the container publishes. Their traffic does not arrive on its loopback.
@@ -162,7 +166,7 @@ def serve(seed: Seed, port: int = 0, db_port: int = 0, published: Sequence[int] 
         listeners = [cleanup.enter_context(_listen_on_host(address, each)) for each in wanted]
         ports = Ports("127.0.0.1", *(listener.getsockname()[1] for listener in listeners))
         sandbox = cleanup.enter_context(open_sandbox())
-        stack = cleanup.enter_context(start_stack(sandbox, seed, ports, listeners))
+        stack = cleanup.enter_context(start_stack(sandbox, seed, ports, listeners, services=services))
         yield Served(stack, from_outside(sandbox, stack.projects["hosted"]))
 
 

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 from supabase_auth import Session
 
 from supaevals.catalog.evals import Eval
-from supaevals.core.errors import InputError
+from supaevals.core.errors import InputError, unknown
 from supaevals.core.project import Endpoints
 from supaevals.core.trajectory import Trajectory
 from supaevals.database.access import Access, probe_access
 from supaevals.grading.api.actors import Actor, SqlRole, User
 from supaevals.grading.api.check import NoJudge
 from supaevals.grading.api.connections import Connections
+from supaevals.grading.api.outside import OutsideService
 from supaevals.grading.api.workspace import Workspace
 from supaevals.grading.oracles import passing_time, pg_net
 from supaevals.grading.oracles.traffic import TrafficLog
@@ -142,6 +143,12 @@ class Project(SqlRole):
         api = f"{self.at.mail_url}/api/v1"
         found = self.connections.http.get(f"{api}/search", params={"query": f"to:{to}"}).raise_for_status().json()
         return [self.connections.http.get(f"{api}/message/{each['ID']}").json() for each in reversed(found["messages"])]
+
+    def outside(self, host: str) -> OutsideService:
+        """The eval's stand-in for this host. docs/outside-services.md explains it."""
+        if host not in (hosts := self.context.eval.outside()):
+            raise InputError(f"{self.context.eval.path / 'outside'}: {unknown('host', host, hosts)}")
+        return OutsideService(host)
 
     def manage(self, method: str, path: str = "", **options: Any) -> Any:
         """The JSON from a Management API route of this project, such as `manage("GET", "/config/auth")`."""

@@ -3,8 +3,10 @@
 from types import ModuleType
 
 from supaevals.core.errors import SupaevalsError
+from supaevals.core.outside import OutsideRequest
 from supaevals.grading.api.actors import SqlRole
 from supaevals.grading.api.connections import Connections
+from supaevals.grading.api.outside import OutsideService
 from supaevals.grading.api.workspace import Workspace
 
 
@@ -20,5 +22,8 @@ def is_projects_fault(error: BaseException) -> bool:
         return isinstance(error, UnboundLocalError)  # A loop over no rows leaves its variable unset.
     if isinstance(error, AttributeError):
         is_an_oracles = type(error.obj).__module__.startswith("supaevals.grading.oracles.")
-        return not (is_an_oracles or isinstance(error.obj, ModuleType | SqlRole | Workspace | Connections))
+        return not (
+            is_an_oracles
+            or isinstance(error.obj, ModuleType | SqlRole | Workspace | Connections | OutsideService | OutsideRequest)
+        )
     return True

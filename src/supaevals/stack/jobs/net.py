@@ -64,7 +64,7 @@ class Sender:
             async with self._sending:
                 await connection.execute("select pg_catalog.pg_advisory_lock(%s)", [PG_NET_LOCK])
                 if batch := [NetRequest(*row) for row in await (await connection.execute(_TAKE)).fetchall()]:
-                    async with _client() as client:
+                    async with new_client() as client:
                         await asyncio.gather(*(_deliver(request, client, connection) for request in batch))
                     await connection.execute(_EXPIRE)
                 await connection.execute("select pg_catalog.pg_advisory_unlock(%s)", [PG_NET_LOCK])
@@ -78,14 +78,20 @@ class Sender:
             return not (await connection.execute("select from net.http_request_queue limit 1")).rowcount
 
 
-def _client() -> httpx.AsyncClient:
+def new_client(max_redirects: int = 20) -> httpx.AsyncClient:
     trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if authority := layout.AUTHORITY.read_text():
         trust.load_verify_locations(cadata=authority)
     headers = {"user-agent": _USER_AGENT, "accept-encoding": "identity"}
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
     return httpx.AsyncClient(
-        verify=trust, headers=headers, limits=limits, timeout=None, follow_redirects=True, trust_env=False
+        verify=trust,
+        headers=headers,
+        limits=limits,
+        timeout=None,
+        follow_redirects=True,
+        max_redirects=max_redirects,
+        trust_env=False,
     )
 
 
@@ -99,7 +105,7 @@ async def _deliver(request: NetRequest, client: httpx.AsyncClient, connection: C
         message = f"Timeout of {request.timeout_milliseconds} ms reached. Total time: {took:f} ms"
         answer = NetResponse(timed_out=True, error_msg=message)
     except Exception as error:  # Below httpx, a bad address raises anything from OverflowError to an ExceptionGroup.
-        answer = NetResponse(error_msg=_curl_message(error))
+        answer = NetResponse(error_msg=curl_message(error))
     with suppress(psycopg.Error):  # A user's trigger that refuses one answer must not lose the others.
         await connection.execute(_RECORD, [request.id, *astuple(answer)])
 
@@ -117,7 +123,7 @@ async def _send(request: NetRequest, client: httpx.AsyncClient) -> NetResponse:
     return NetResponse(response.status_code, response.headers.get("content-type"), Jsonb(received), text or None)
 
 
-def _curl_message(error: BaseException) -> str:
+def curl_message(error: BaseException) -> str:
     causes = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)

@@ -25,6 +25,7 @@ from supaevals.stack.logs.service import Logs
 from supaevals.stack.management.connections import Firewall
 from supaevals.stack.management.lifecycle import Lifecycle
 from supaevals.stack.management.service import Management
+from supaevals.stack.outside.state import OutsideState
 from supaevals.stack.project import LogEvent, Service, StackProject
 from supaevals.stack.rest.cache import Loaded
 from supaevals.stack.rest.service import DataApi
@@ -195,6 +196,7 @@ class StackState(BaseModel):
     """`time.monotonic` at the save, which the times of `faults` are relative to."""
     prepared_for_grading: bool
     package_versions: dict[str, str] = {}
+    outside: OutsideState = Field(default_factory=OutsideState)
 
     def forget_last_agent(self) -> None:
         """Keep what the last agent met from excusing the next one's failure."""
