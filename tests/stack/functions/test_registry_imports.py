@@ -145,7 +145,8 @@ def test_a_workspace_installs_its_lock_file_and_its_functions_import(tmp_path):
     folder = write_eval(tmp_path, files, "services: [kong, edge-runtime]")
     with own_registry() as registry:
         registry.publish("kit")
-        locked = {"version": "1.0.0", "integrity": registry.publish("bundler")["dist"]["integrity"]}
+        dist = registry.publish("bundler")["dist"]
+        locked = {"version": "1.0.0", "resolved": dist["tarball"], "integrity": dist["integrity"]}
         registry.publish("bundler", "1.1.0")
         app = {"name": "app", "dependencies": {"bundler": "^1"}}
         lock = {"lockfileVersion": 3, "packages": {"": app, "node_modules/bundler": locked}}

@@ -54,7 +54,8 @@ class Egress:
         routes = dict.fromkeys(("http_proxy", "https_proxy", "npm_config_registry"), _URL)
         routes["no_proxy"] = ",".join(self._inside)
         quiet = {f"npm_config_{key}": "false" for key in ("audit", "fund", "update_notifier")}
-        node = _NODE_USES_PROXY if self.hosts else {}
+        # With no other host in reach, a lock file's addresses can only be meant for the registry.
+        node = _NODE_USES_PROXY if self.hosts else {"npm_config_replace_registry_host": "always"}
         # Both cases are set: curl reads one variable only in lower case, and Deno another only in upper case.
         return routes | {name.upper(): value for name, value in routes.items()} | quiet | node
 

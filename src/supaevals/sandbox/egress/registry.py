@@ -18,6 +18,9 @@ from supaevals.sandbox.egress.npmrc import Npmrc
 from supaevals.sandbox.egress.refusal import EgressRefused
 from supaevals.sandbox.egress.upstream import Upstream
 
+_LOCKED_TARBALL = re.compile(r"(?:/[\w.~-]+)*?(/(?:@[\w.-]+/)?[\w.~-]+/-/)(?:@[\w.-]+/)?([^/]+)", re.ASCII)
+"""A lock file's address of a tarball may begin with the path of the registry that it was written against."""
+
 _PATH = re.compile(r"/((?:@\w[\w.-]*/)?\w[\w.~-]*)(?:/-/(\w[\w.+~-]*\.tgz))?", re.ASCII)
 
 
@@ -37,7 +40,9 @@ class Registry:
 
     @contextmanager
     def get(self, path: str) -> Iterator[RegistryResponse]:
-        wanted = _PATH.fullmatch(unquote(path.partition("?")[0]))
+        path = unquote(path.partition("?")[0])
+        locked = _LOCKED_TARBALL.fullmatch(path)
+        wanted = _PATH.fullmatch(locked[1] + locked[2] if locked else path)
         if not wanted:
             raise EgressRefused(403, "this registry only hands out packages")
         package, file = wanted.groups()
