@@ -1,6 +1,6 @@
 """The paired change in what a run took: cost, tokens, steps, time, docs and skills. The eval is the unit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import exp, log, sqrt
 from statistics import fmean, stdev
@@ -16,6 +16,8 @@ from supaevals.results.wording import count, percent, points
 NEARLY_EVERYTHING = 0.9
 """If both sides pass this share of their runs, the rate can hardly tell them apart."""
 
+_WITHOUT_A_MODEL = ("steps", "seconds")
+"""All that a scripted control has."""
 _WIDEST = 50.0
 """The largest margin on the logarithmic scale, which keeps an interval within a float."""
 
@@ -128,9 +130,10 @@ class Shift:
         return ("-" if change < 0 else "+") + quantity.words(abs(change))
 
 
-def shifts(cells: Sequence[tuple[Cell, Cell]]) -> list[Shift]:
+def shifts(cells: Sequence[tuple[Cell, Cell]], measures: Sequence[str] = tuple(QUANTITIES)) -> list[Shift]:
     """Takes the two sides' cells of each eval, on the levels that they share."""
-    found = list(_shifts(cells))
+    no_model = all(cell.latest.scripted for pair in cells for cell in pair)
+    found = [_shift_of(name, cells) for name in measures if cells and (name in _WITHOUT_A_MODEL or not no_model)]
     tested = sorted((each for each in found if each.change), key=lambda each: each.p)
     real = set()
     for done, each in enumerate(tested):  # This is Holm's method.
@@ -140,16 +143,17 @@ def shifts(cells: Sequence[tuple[Cell, Cell]]) -> list[Shift]:
     return [replace(each, significant=each.measure in real) for each in found]
 
 
-def _shifts(cells: Sequence[tuple[Cell, Cell]]) -> Iterator[Shift]:
-    no_model = all(cell.latest.scripted for pair in cells for cell in pair)
-    for name in ("steps", "seconds") if no_model and cells else QUANTITIES if cells else ():
-        means = [[_mean(cell, QUANTITIES[name]) for cell in pair] for pair in cells]
-        known = [(old, new) for old, new in means if old is not None and new is not None]
-        yield shift(name, known, unknown=len(cells) - len(known))
+def _shift_of(measure: str, cells: Sequence[tuple[Cell, Cell]]) -> Shift:
+    quantity = QUANTITIES[measure]
+    means = ((_mean(before, quantity), _mean(after, quantity)) for before, after in cells)
+    known = [(old, new) for old, new in means if old is not None and new is not None]
+    return shift(measure, known, unknown=len(cells) - len(known))
 
 
 def _mean(cell: Cell, quantity: _Quantity) -> float | None:
     """One unknown run makes the mean unknown, since the runs that lack a figure are seldom typical."""
+    if len(cell.scored) == 1:
+        return quantity.of_run(cell.scored[0])
     values = {run: quantity.of_run(run) for run in cell.scored}
     return None if None in values.values() else cell.mean(values.__getitem__)
 

@@ -49,7 +49,10 @@ def checked_setup(config: AttemptConfig, start: SavedState) -> bytes:
     if (has_setup := _has_setup(config.eval)) and first.setup != _build(config, day, 1).setup:
         raise CannotConfirm("the eval's set-up keeps random values, for which there is only the sender's word")
     with ExitStack() as held:
-        environment = enter(config, held, start)
+        try:
+            environment = enter(config, held, start)
+        except Exception as error:  # A damaged state can fail in any way, and must not end the other confirmations.
+            raise HarnessError(f"its starting state could not be restored: {error}") from error
         theirs = _facts(environment, start)
         # With no set-up to run, this only loads the checks, at the sender's time.
         setup = first.setup if has_setup else _setup(environment)

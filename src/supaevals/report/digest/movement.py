@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date
+from functools import cached_property
 from itertools import islice
 
 from supaevals.results import effort, gate
@@ -67,7 +68,7 @@ class Sweep:
     day: date
     records: list[Record]
 
-    @property
+    @cached_property
     def row(self) -> Row:
         return next(row for board in all_boards(self.records) for row in board.rows.values())
 
@@ -138,7 +139,7 @@ def _flips(
 
 
 def _effort(cells: list[tuple[Cell, Cell]], alpha: float) -> list[str]:
-    found = (each for each in effort.shifts(cells) if each.measure in _EFFORTS and each.p < alpha)
+    found = (each for each in effort.shifts(cells, _EFFORTS) if each.p < alpha)
     return [each.phrase for each in found if abs(each.change or 0) >= _WORTH_A_MENTION]
 
 
