@@ -8,6 +8,7 @@ import pytest
 from supaevals.stack.local.stack import SERVE_FUNCTIONS
 from tests.support.cli import write_files
 from tests.support.machines import PSQL, laptop
+from tests.support.projects import hosted_project
 
 pytestmark = pytest.mark.slow
 
@@ -150,7 +151,8 @@ def test_functions_stay_served_however_slowly_the_shell_that_served_them_ends(ma
 
 def test_diff_then_reset_keeps_the_change_and_reseeds(machine):
     machine.sql("alter table notes add body text; delete from notes")
-    diff = machine.sh("supabase db diff | tee supabase/migrations/20240102000000_body.sql")
+    diff = machine.sh("supabase db diff 2>diff.log | tee supabase/migrations/20240102000000_body.sql")
+    assert "does not manage" not in machine.sh("cat diff.log")
     assert " ".join(diff.split()) == 'ALTER TABLE "public"."notes" ADD COLUMN "body" text;'
     machine.sh("supabase db reset")
     assert machine.http("/rest/v1/notes?id=eq.3", port=PORT) == (200, [{"id": 3, "body": None}])
@@ -170,6 +172,11 @@ def test_pgtap_tests_pass_and_fail(machine):
     assert done.status == 1
     assert "good.sql .. ok" in done.stdout
     assert '# Failed test 1: "Table nothing should exist"' in done.stdout
+
+
+def test_a_schema_dump_loads_as_a_seed(machine):
+    with hosted_project(machine.sh("supabase db dump")) as copy:
+        assert copy.sql("select count(*), has_table_privilege('anon', 'notes', 'select') from notes") == [(0, True)]
 
 
 def test_types_are_generated(machine):

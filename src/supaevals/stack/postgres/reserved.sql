@@ -79,7 +79,10 @@ begin
   loop
     execute format('create operator class pg_catalog.%I for type %s using hash as function 1 _platform.%1$I(%2$s)',
       rule.function, rule.type);
-    execute format('create table pg_catalog.shape (like %I)', rule.catalog);
+    -- The CLI warns in every diff of an operator class that is part of no extension.
+    execute format('alter extension plpgsql add operator class %I using hash', rule.function);
+    execute format('alter extension plpgsql add operator family %I using hash', rule.function);
+    execute format('create table pg_catalog.shape (like %I); analyze shape', rule.catalog);
     execute format('create index %I on shape using hash (%I %I) where false and shape is null',
       rule.catalog || '_' || rule.function, rule.key, rule.function);
     made := rule.catalog || '_' || rule.function;
