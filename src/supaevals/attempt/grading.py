@@ -22,7 +22,9 @@ def grade_into(
     evidence = Evidence(record.report, trajectory, runtime.projects, config.stop_at_failure)
     services = environment.grader.services
     services.judge, services.budget, services.twin = config.judge, config.budget, partial(ask_twin, config)
+    environment.egress.outages.clear()
     grades = environment.grader.grade(evidence)
+    earlier += StackFaults(crashes=list(environment.egress.outages.values()))  # A check may install packages.
     try:
         faults = earlier + runtime.faults()
     except HarnessError as error:  # The checks may have run against a dead stack, so none of them is trusted.

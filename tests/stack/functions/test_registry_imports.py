@@ -164,3 +164,11 @@ def test_with_no_network_the_registry_is_not_asked(tmp_path, registry):
     record = play(write_eval(tmp_path, files, "network: none")).record
     assert (record.outcome, record.flags) == ("error", ["not built: Importing npm:kept-out in an Edge Function"])
     assert "kept-out" not in registry.seen
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("down", "outcome"), [(True, "error"), (False, "failed")])
+def test_a_check_that_meets_a_dead_registry_does_not_fail_the_agent(tmp_path, registry, monkeypatch, down, outcome):
+    monkeypatch.setattr(registry, "down", down)
+    checks = """checks: [{name: it installs, shell: 'curl --fail "${npm_config_registry}absent"'}]"""
+    assert play(write_eval(tmp_path, {"EVAL.yaml": checks})).record.outcome == outcome

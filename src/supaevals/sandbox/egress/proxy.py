@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from supaevals.core.faults import Incident
 from supaevals.sandbox import layout
 from supaevals.sandbox.egress import tunnel
 from supaevals.sandbox.egress.npmrc import read_npmrc
@@ -39,6 +40,8 @@ class Egress:
         self.hosts = hosts
         self.refused: list[str] = []
         """The method of each connection's request that was refused."""
+        self.outages: dict[str, Incident] = {}
+        """Each path that the user's registry failed to serve, unless a later request for it succeeded."""
         self.sites: dict[str, tuple[Site, ssl.SSLContext]] = {}
         self._authorities = authorities
         self._inside = inside
@@ -160,10 +163,16 @@ class _RequestHandler(BaseHTTPRequestHandler):
     def _serve_package(self, path: str) -> None:
         if self.command != "GET":
             raise EgressRefused(403, "this registry only hands out packages")
-        with self.egress.registry.get(path) as answer:
-            self._begin(200, f"from the {answer.source}", {"content-type": answer.content_type})
-            for chunk in answer.body:
-                self.connection.sendall(chunk)
+        try:
+            with self.egress.registry.get(path) as answer:
+                self.egress.outages.pop(path, None)
+                self._begin(200, f"from the {answer.source}", {"content-type": answer.content_type})
+                for chunk in answer.body:
+                    self.connection.sendall(chunk)
+        except EgressRefused as refusal:
+            if refusal.status == 502 and len(self.egress.outages) < MAX_LOGGED:
+                self.egress.outages[path] = Incident(str(refusal))
+            raise
 
     def _forward(self) -> None:
         form = r"([\w.-]+):(\d{1,5})()" if self.command == "CONNECT" else r"http://([\w.-]+)(?::(\d{1,5}))?(/.*|)"
