@@ -42,6 +42,7 @@ def test_a_folder_is_audited_with_its_functions_and_nothing_leaves(tmp_path):
         "through the Edge Function rename. They can also delete other people's data.",
     }
     assert found["public.orders"]["proved"]
+    assert "functions.join" in {each["object"] for each in ran.json["questions"]}
     assert [line.split()[3] for line in ran.json["unchecked"]] == ["broken", "calls-out"]
     assert ("missing.ts" in ran.json["unchecked"][0], "outside service" in ran.json["unchecked"][1]) == (True, True)
     (run,) = json.loads((tmp_path / "a.sarif").read_text())["runs"]

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import psycopg
+
 from supaevals.audit.answers import apply_answers
-from supaevals.audit.audit import explained_failures
 from supaevals.audit.edge_functions.probe import probe_functions
 from supaevals.audit.edge_functions.source import stand_in_secrets
 from supaevals.audit.findings import Finding, Location, Question, Report
@@ -51,8 +52,11 @@ def audit_folder(folder: Path, answers: Path | None = None) -> Iterator[tuple[Re
         intent.checks_names = not copy.left_out
         report = copy.audit()
         # This comes last, because it commits its marked rows.
-        with explained_failures():
+        try:
             probe_functions(report, copy.at, app.seed.functions)
+        except psycopg.Error as error:
+            cause = error.diag.message_primary or "the connection was lost"
+            report.unchecked.append(f"Not every Edge Function was checked: {cause}.")
         report.database = str(folder.resolve().name or folder)
         report.unchecked[:0] = [*copy.left_out, *filter(_LEFT_OUT.search, app.warnings)]
         if not any(table.name.partition(".")[0] != "auth" for table in report.tables):

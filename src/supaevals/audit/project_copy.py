@@ -13,6 +13,7 @@ from supaevals.audit.findings import Report
 from supaevals.audit.intent import Intent
 from supaevals.audit.schema_copy import schema_only
 from supaevals.audit.served_schemas import served_schemas
+from supaevals.audit.vault import REPLACE_SECRETS
 from supaevals.core.errors import InputError
 from supaevals.core.project import Endpoints, Seed, SqlFile
 from supaevals.database.session import open_session
@@ -61,9 +62,11 @@ def copy_of_seed(seed: Seed, intent: Intent, schemas: Sequence[str] | None = Non
                     raise
                 seed, sentence = rest
                 left_out.append(sentence)
-        # A job that fires during the audit would be taken for a probe's effect.
-        with connect(at.db_url) as connection, suppress(psycopg.Error):
-            connection.execute(_PAUSE_JOBS)
+        with connect(at.db_url) as connection:
+            # A job that fires during the audit would be taken for a probe's effect, and no function gets a real key.
+            for statement in (_PAUSE_JOBS, REPLACE_SECRETS):
+                with suppress(psycopg.Error):
+                    connection.execute(statement.encode())
         yield ProjectCopy(at, intent, schemas, list(dict.fromkeys(left_out)))
 
 

@@ -15,7 +15,7 @@ from supaevals.database.catalog import Catalog, Relation
 from supaevals.database.session import Session, literal
 
 # Such a value is also valid as hex, as base64 and as a uuid.
-_REPLACE = (
+REPLACE_SECRETS = (
     "select count(*) from (select vault.update_secret(id, replace(gen_random_uuid()::text, '-', ''))"
     " from vault.secrets) replaced"
 )
@@ -24,7 +24,7 @@ _REPLACE = (
 def replace_secrets(session: Session) -> bool:
     """Return whether Vault holds any secret."""
     has_vault = session.query("select 1 from pg_extension where extname = 'supabase_vault'")[0]
-    if has_vault and not session.arrange(_REPLACE):
+    if has_vault and not session.arrange(REPLACE_SECRETS):
         raise HarnessError(
             "the audit gave way, and has changed nothing: it could not keep Vault's secrets from its probes. "
             "Connect as postgres, and try again when no secret is being changed"

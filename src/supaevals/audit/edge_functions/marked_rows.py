@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -41,7 +41,8 @@ class Effect:
 
 
 class MarkedRows:
-    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+    def __init__(self, connection: psycopg.Connection[Any], served_schemas: Container[str]) -> None:
+        self._served_schemas = served_schemas
         self._connection = connection
         self._session = Session(connection)
         self.rows: dict[str, Canary] = {}
@@ -49,8 +50,9 @@ class MarkedRows:
         self._conditions: dict[tuple[int, str], str] = {}
         self._numbers = count(731_001, 7)
         self._markers: dict[str, tuple[str, str]] = {}
+        connection.execute("set statement_timeout = '10s'")
         with connection.transaction():
-            connection.execute("set local statement_timeout = '10s'; savepoint trial")
+            connection.execute("savepoint trial")
             catalog = read_catalog(self._session)
             self.tables = {each.path: each for each in catalog.tables if not each.managed or each.path == USERS}
             self._ownership = Ownership(take_samples(self._session, list(self.tables.values())))
@@ -76,13 +78,20 @@ class MarkedRows:
         changed = [place for place in self._conditions if now[place] != self._before[place]]
         for user, path in changed:
             self._restore(path, self._conditions[user, path], self._before[user, path])
-        effects = (
+        effects = [
             _effect(path, self._before[user, path], now[user, path])
             for user, path in changed
-            if user == VICTIM and path in self._private
-        )
+            if path in self._private and (user == VICTIM or self._has_joined_victim(path, now[user, path]))
+        ]
         self._before = self._read() if changed else self._before
         return list(filter(None, effects))
+
+    def _has_joined_victim(self, path: str, rows: Rows) -> bool:
+        """Whether one of the stranger's rows makes them a member of what the victim is a member of."""
+        tenants = {name: value for name, value in self.rows.get(path, {}).items() if value}
+        links = tenants.keys() & self.tables[path].references.keys() - set(self._ownership.user_columns(path))
+        is_linked = any(str(row[name]) == tenants[name] for row in rows for name in links)
+        return is_linked and self._ownership.is_membership(path)
 
     def _add_user(self, number: int) -> Actor:
         session, user_id = self._session, invented_id(number)
@@ -152,7 +161,7 @@ class MarkedRows:
         def results() -> Iterator[object]:
             for path in self.rows:
                 table = self.tables[path]
-                if table.schema == "public" and table.allows(actor.role, "select"):
+                if table.schema in self._served_schemas and table.allows(actor.role, "select"):
                     columns = ", ".join(column.sql for column in table.granted(actor.role, "select"))
                     query = f"select {columns} from {table.sql} where {self._conditions[VICTIM, path]}"
                     yield self._session.attempt(actor, table.route, query).results

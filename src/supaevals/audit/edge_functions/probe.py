@@ -24,7 +24,7 @@ from supaevals.database.probes.reach import in_words
 from supaevals.database.session import ANON, Actor
 
 MAX_SECONDS = 180
-_FIRST_CALL_SECONDS, _CALL_SECONDS = 60, 10
+_FIRST_CALL_SECONDS, _CALL_SECONDS = 60, 20
 """The first call may have to install the function's packages."""
 _STARTED_AHEAD = 2
 _MAX_CALLS_OUTSIDE = 4
@@ -65,7 +65,7 @@ def probe_functions(report: Report, at: Endpoints, functions: Sequence[SeedFunct
     ):
         for function in functions[:_STARTED_AHEAD]:
             starter.submit(_start, client, function)
-        prober = _Prober(client, at, MarkedRows(connection))
+        prober = _Prober(client, at, MarkedRows(connection, at.api_schemas))
         for place, function in enumerate(functions):
             for later in functions[place + _STARTED_AHEAD :][:1]:
                 if not prober.is_out_of_time:
@@ -77,7 +77,7 @@ def probe_functions(report: Report, at: Endpoints, functions: Sequence[SeedFunct
             if harmful := [hit for hit in hits if hit.effect.verb != "insert"]:
                 report.findings.append(_finding(function, harmful))
             elif hits:
-                guess = "It may be there to send someone a message or an invitation."
+                guess = "It may be there to send a message, or to let people join a team."
                 report.questions.append(Question(_finding(function, hits), guess))
 
 
