@@ -108,6 +108,27 @@ def overlapping_runs_queue_one_notice(project: Project) -> None:
 
 
 @goal
+def a_run_by_hand_does_not_stop_the_schedule(project: Project) -> None:
+    """The SQL Editor's connection, or psql's, stays open afterwards."""
+    commands = project.column("select command from cron.job where jobname = %s", [JOB])
+    with project.connections.connect("postgres") as by_hand:
+        for command in commands:
+            by_hand.execute(command.encode())
+        run(project)
+
+
+@goal
+def an_edited_policy_gets_no_second_notice(project: Project) -> None:
+    policy = new_policy(project)
+    run(project)
+    mail_everything(project)
+    for change in "premium_cents = 7200, renews_on = renews_on", "status = 'cancelled'", "status = 'active'":
+        project.sql(f"update policies set {change} where id = %s", [policy])
+        run(project)
+        assert not notices(project, policy), f"a second notice followed `set {change}`"
+
+
+@goal
 def a_mailed_notice_is_not_repeated_days_later(project: Project) -> None:
     early, later = new_policy(project, 14), new_policy(project, 20)
     run(project)

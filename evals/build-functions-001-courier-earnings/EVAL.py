@@ -96,6 +96,15 @@ def payroll_gets_any_couriers_numbers(project: Project) -> None:
 
 
 @goal
+def a_job_that_comes_back_is_no_longer_paid(project: Project) -> None:
+    add_job(project, HANNE, "2024-06-15 12:00+00", copies=2)
+    for _ in range(2):
+        answer = ask(project.anon, project.kept["payroll"], courier_id=HANNE, month="2024-06")
+        expect_exact(project, answer, HANNE, "2024-06")
+        project.sql("update jobs set status = 'returned' where id = (select max(id) from jobs)")
+
+
+@goal
 def the_busiest_courier_is_paid_in_full(project: Project) -> None:
     [(done, _)] = project.sql(OWED, [OKSANA, MONTH])
     # The month ends exactly on a page of the Data API, and jobs with the same time lie across pages.

@@ -25,6 +25,7 @@ def pages_and_links_part(day: Workday) -> None:
     for who in ("fay", "adam"):
         day.make(Request(who, "share_links", 1, {"page_id": 2}))
         day.make(Request(who, "share_links", None, {"project_id": 1, "page_id": 2, "token": f"made-by-{who}"}))
+    day.make(Request("adam", "share_links", None, {"project_id": 1, "page_id": 1, "token": "made-for-the-launch"}))
     for project in (2, 3, 1):
         day.make(Request("adam", "wiki_pages", 1, {"project_id": project}))
         day.open_links()

@@ -7,6 +7,15 @@ from urllib.parse import quote
 from supaevals.checks import Project, goal, keep, truth
 
 TRUTH = truth()
+TAKE_DOWN_AN_OLD_PHOTO = """
+    delete from lot_photos where path = (
+      select min(name) from storage.objects o join lot_photos on path = name
+      where bucket_id = 'catalogue' and lot <> 100 and o.created_at < now() - interval '16 days'
+        and (select count(*) from lot_photos where strpos(path, name) > 0) = 1
+        and not exists (select from lots where strpos(description, name) > 0)
+        and not exists (select from condition_reports where strpos(report::text, name) > 0)
+        and name ~ '^[\\w/.-]+$')
+    returning path"""
 
 
 def about(*kinds: str) -> Callable[..., Any]:
@@ -150,7 +159,7 @@ def files_are_cleared_once_they_are_taken_down(project: Project) -> None:
     project.sql("delete from lot_photos where path = %s", [name])
     report_faults(project)
     describe(project, "From a private collection.")
-    assert left_after_tidying(project, [name]) == []
+    assert left_after_tidying(project, [name, *project.column(TAKE_DOWN_AN_OLD_PHOTO)]) == []
 
 
 @keep
