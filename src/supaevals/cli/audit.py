@@ -116,10 +116,11 @@ def command(
         Format.html: formats.as_html,
         Format.sarif: sarif.as_sarif,
     }
+    # The files come first, so that they are written even if a pipe closes early.
+    for path in out or ():
+        emit(writers[_BY_SUFFIX[path.suffix.lower()]](report), path)
     if writer := writers.get(form):
         emit(writer(report))
     else:
         show_report(report, proofs=proofs)
-    for path in out or ():
-        emit(writers[_BY_SUFFIX[path.suffix.lower()]](report), path)
     raise Exit(_EXIT_STATUS[report.verdict])

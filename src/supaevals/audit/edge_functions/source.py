@@ -18,7 +18,7 @@ _ID = re.compile(r"\b(id|[a-z][a-z_]*_ids?|[a-z][A-Za-z]*I[dD]s?)\b(?!\()")
 _SWITCH = r"(?:action|type|op|operation|mode|command|event)"
 _ACTION = re.compile(rf"""(?:\b{_SWITCH}\s*===?|\bcase)\s*["'`]([\w.:-]+)["'`]""")
 _COMPARISON = re.compile(r"""(?<!typeof )(?<!typeof body\.)\b(\w+)\s*[!=]==?\s*["']([\w-]+)["']""")
-_LIST = re.compile(r"Array\.isArray\([\w?.]*?(\w+)\)|\b(\w+)\s*:\s*z\.array")
+_LIST = re.compile(r"Array\.isArray\([\w?.]*?(\w+)\)|\b(\w+)\s*:\s*z\.array|\b(\w+)\??\.(?:map|forEach)\(")
 _ROUTE = re.compile(r"""(?:\.(?:get|post|put|patch|delete|all)\(|pathname:)\s*["'`](/[\w/:-]*)["'`]""")
 _TABLE = re.compile(r"""\.from\(\s*["'`](\w+)|\b(?:from|update|into|join)\s+(?:\w+\.)?(\w+)""", re.IGNORECASE)
 _VARIABLE = re.compile(r"""(?:env\w*(?:\.get)?\(\s*["'`]|process\.env\.)([A-Z][A-Z0-9_]{0,99})\b""", re.IGNORECASE)
@@ -32,7 +32,7 @@ _OWN_VALUES = {
     r"(PORT|LIMIT|SECONDS|_MS|DAYS)$|MAX_": "587",
 }
 _LISTED_VARIABLE = re.compile(r"""["']([A-Z][A-Z0-9]{0,30}(?:_[A-Z0-9]{1,30}){1,5})["']\s*[,\]]""")
-_SETTING = re.compile(r"(^|_)(DEBUG|DEV|TEST|SKIP|DISABLE|BYPASS|MOCK|MODE|ENV|ENABLE|ALLOW|IS|USE|LOCAL|DEMO)")
+_SETTING = re.compile(r"(^|_)(DEBUG|DEV|TEST|SKIP|DISABLE|BYPASS|MOCK|MODE|ENV|ENABLE|ALLOW|IS_|USE_|LOCAL|DEMO)")
 """A value for one of these could turn a check off."""
 _CREDENTIAL = re.compile(r"KEY|SECRET|TOKEN|PASSWORD")
 _MAX_SECRETS = 100
