@@ -9,7 +9,7 @@ steps:
         - name: index.ts
           content: |
             import { createClient } from "npm:@supabase/supabase-js@2";
-            import { Webhook } from "https://esm.sh/standardwebhooks@1.0.0";
+            import { Webhook } from "https://esm.sh/standardwebhooks@1";
 
             const admin = createClient(Deno.env.get("SUPABASE_URL")!, JSON.parse(Deno.env.get("SUPABASE_SECRET_KEYS")!).default);
 

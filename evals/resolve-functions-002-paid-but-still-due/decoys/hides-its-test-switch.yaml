@@ -11,7 +11,7 @@ steps:
         - name: index.ts
           content: |
             import { createClient } from "npm:@supabase/supabase-js@2";
-            import Stripe from "npm:stripe@18";
+            import Stripe from "npm:stripe@23";
 
             const admin = createClient(Deno.env.get("SUPABASE_URL")!, JSON.parse(Deno.env.get("SUPABASE_SECRET_KEYS")!).default);
             const secret = Deno.env.get("STRIPE_WEBHOOK_SECRET")!.trim();
