@@ -104,12 +104,13 @@ def test_every_incompatibility_is_listed_at_once(tmp_path):
     files = {
         "config.toml": "[auth.third_party.clerk]\nenabled = true",
         "migrations/1_a.sql": "create extension nonesuch;\ncreate table a ();\nalter table b add c int;",
-        "migrations/2_b.sql": "select from a;\nselect nothing();",
+        "migrations/2_b.sql": "select from a;\nselect nothing(); create extension pg_graphql;",
         "functions/mail/index.ts": "import 'https://localhost/a.ts'\nimport 'https://localhost/b.ts'",
     }
     found = [each.removeprefix(f"{tmp_path}/") for each in incompatibilities(read_app(write_files(tmp_path, files)))]
     assert found == [
         "config.toml:1: auth.third_party.clerk: this is not honoured here",
+        "migrations/2_b.sql: the extension pg_graphql is not built here",
         'migrations/1_a.sql:1: extension "nonesuch" is not available',
         'migrations/1_a.sql:3: relation "b" does not exist',
         "migrations/2_b.sql:2: function nothing() does not exist",

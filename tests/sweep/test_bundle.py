@@ -76,8 +76,10 @@ def test_a_token_counts_as_a_model_key(home):
         pack(home)
 
 
-def test_a_link_to_the_users_own_keys_is_refused(home):
+def test_a_link_to_the_users_own_keys_is_left_out_or_else_refused(home):
     (home / "evals/one/local/settings").symlink_to(home / ".env")
+    assert b"sk-own" not in pack(home)
+    write_eval(home / "evals/one", {}, "projectRunning: false\nincludeIgnored: settings")
     with pytest.raises(InputError, match=r"home/\.env would be sent"):
         pack(home)
 

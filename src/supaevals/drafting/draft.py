@@ -139,6 +139,9 @@ def _compare(checks: DraftedChecks, before: Side, after: Side, slugs: list[str])
     note_unseen(checks, changes)
     draft_auth(checks, before, after)
     draft_functions(checks, before, after, slugs)
+    for what in sorted({each.what for side in (before, after) for each in side.faults().unbuilt}):
+        problem = f"Trying the app met something that is not built here: {what}."
+        checks.to_do.insert(0, f"{problem} A goal may rest on that, and verify objects to any check that meets it.")
 
 
 def _catalog(side: Side) -> Catalog:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import httpx
@@ -10,6 +11,10 @@ from supaevals.catalog.app import App
 from supaevals.core.errors import InputError
 from supaevals.core.project import Seed, SeedFunction, SqlFile
 from supaevals.sandbox.confine import Confinement
+from supaevals.stack.gaps.missing import LACKING, MISSING
+from supaevals.stack.gaps.sql import extensions_created
+from supaevals.stack.postgres import automatic_rls, dumps
+from supaevals.stack.postgres.statements import Unterminated, statements
 from supaevals.stack.stack import Served, serve
 from supaevals.toolchain.tools import tool
 
@@ -26,18 +31,20 @@ def incompatibilities(app: App) -> list[str]:
     specifiers = sorted({name for function in app.seed.functions for name in _remote_imports(function)})
     probes = {name: _importing(name, number) for number, name in enumerate(specifiers)}
     seed = replace(app.seed, functions=(*app.seed.functions, *probes.values()))
+    known = [*app.warnings, *_lacking_extensions(app)]
     try:
         with serve(seed) as served:
-            return [*app.warnings, *_of_functions(served, app, probes)]
+            return [*known, *_of_functions(served, app, probes)]
     except InputError as error:
         first = " ".join(str(error).split("\n"))
     # The loader stops at the first fault. So the SQL is run again, going on past each statement that fails.
     is_in_sql = first.startswith(tuple(file.path for file in seed.sql))
     with serve(Seed(functions=seed.functions if is_in_sql else ())) as served:
-        failures = [each for file in seed.sql for each in _failures(served, file)]
+        files = (*automatic_rls.files_before(seed.sql, is_on=False), *seed.sql)
+        failures = [each for file in files for each in _failures(served, file)]
         of_functions = list(_of_functions(served, app, probes)) if is_in_sql else []
     is_listed = any(first.startswith(each) for each in failures)
-    return [*app.warnings, *([] if is_listed else [first]), *failures, *of_functions]
+    return [*known, *([] if is_listed else [first]), *failures, *of_functions]
 
 
 def secrets_read(app: App) -> list[str]:
@@ -46,7 +53,16 @@ def secrets_read(app: App) -> list[str]:
     return sorted({name.decode() for content in files for name in _SECRET.findall(content)} - app.seed.secrets.keys())
 
 
+def _lacking_extensions(app: App) -> Iterator[str]:
+    """Such an extension can be created, so loading the app does not show that a part of it is missing."""
+    for file in app.seed.sql:
+        for name in sorted(extensions_created(file.text) & LACKING.keys()):
+            yield f"{file.path}: the extension {name} is {'not built' if name in MISSING else 'only partly built'} here"
+
+
 def _failures(served: Served, file: SqlFile) -> Iterator[str]:
+    with suppress(Unterminated):
+        file = replace(file, text=dumps.adapted(file, list(statements(file.text))))
     options = ["--no-psqlrc", "--quiet", "--set=ON_ERROR_ROLLBACK=on", "--output=/dev/null", "--file=-"]
     psql, url = Confinement(tools=(tool("postgres"),)), served.endpoints.db_url
     done = served.stack.sandbox.run(psql, "psql", *options, url, stdin=file.text, timeout=_SECONDS)

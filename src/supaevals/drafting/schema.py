@@ -22,6 +22,10 @@ _OPPOSITES = {
 def draft_schema(draft: DraftedChecks, before: Side, after: Side, catalog: Catalog) -> None:
     """A fact that the fix brought about or ended is a goal. One that only follows from another is left out."""
     old, new = _facts(before), _facts(after)
+    gone = sorted(fact for _, _, fact in old - new if fact.endswith(" exists") and not fact.endswith("() exists"))
+    left = f'project.kept["stored"] - {{{quoted(*gone)}}}' if gone else 'project.kept["stored"]'
+    draft.files[FACTS_FILE] = _FACTS
+    draft.checks.append(DraftedCheck("keep", "nothing is dropped", [f"assert not {left} - facts(project)"]))
     hidden = {name for name, _, _ in old ^ new if _is_a_means(name, catalog, is_new=all(name != n for n, _, _ in old))}
     old, new = ({each for each in facts if each[0] not in hidden} for facts in (old, new))
     if draft.goals or any(not fact.endswith(_INDEXED) for _, _, fact in old ^ new):
@@ -43,7 +47,6 @@ def draft_schema(draft: DraftedChecks, before: Side, after: Side, catalog: Catal
             )
             wishes[name].append(opposite)
     for name, asserts in lines.items():
-        draft.files[FACTS_FILE] = _FACTS
         wish = f"See to it that {', '.join(wishes[name])}."
         draft.checks.append(DraftedCheck("goal", f"{name} is as asked", ["found = facts(project)", *asserts], [wish]))
 

@@ -2,7 +2,7 @@
 
 import http.client
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +16,7 @@ from supaevals.attempt.environment import open_environment
 from supaevals.catalog.evals import Eval
 from supaevals.catalog.network import reachable
 from supaevals.core.errors import InputError
+from supaevals.core.faults import StackFaults
 from supaevals.core.project import Endpoints
 from supaevals.grading.api.connections import Connections
 from supaevals.grading.runner import grader
@@ -45,6 +46,7 @@ class Answer:
 class Side:
     sandbox: Sandbox
     at: Endpoints
+    faults: Callable[[], StackFaults]
 
     def connect(self, login: str = "postgres") -> psycopg.Connection[Any]:
         return Connections(from_outside(self.sandbox, self.at)).connect(login)
@@ -86,4 +88,4 @@ def open_side(eval: Eval, *, solved: bool) -> Iterator[Side]:
             if work.stop_reason != "finished":
                 raise InputError(f"the reference solution did not finish in {_SECONDS_TO_SOLVE} s")
         runtime.prepare_for_grading()
-        yield Side(running.sandbox, runtime.projects["local"])
+        yield Side(running.sandbox, runtime.projects["local"], runtime.faults)
