@@ -6,9 +6,14 @@ from contextlib import suppress
 import psycopg
 import pytest
 
+from supaevals.core.faults import Incident
 from supaevals.core.project import SeedFunction
 from supaevals.stack.gaps import sql
+from supaevals.stack.gaps.extensions import MissingExtensions
 from supaevals.stack.gaps.missing import MISSING
+from supaevals.stack.link import Link
+from supaevals.stack.postgres.cluster import Cluster
+from supaevals.stack.project import StackProject
 from tests.support.attempts import play
 from tests.support.cli import write_eval
 from tests.support.projects import hosted_project
@@ -218,3 +223,14 @@ def test_the_outcome_where_the_cli_met_a_gap(tmp_path, files, command, outcome):
     record = play(folder, {"shell": f"{files}supabase {command}"}).record
     assert record.outcome == outcome, (record.error, record.checks)
     assert "not built: The extension pg_hashids" in record.flags
+
+
+@pytest.mark.parametrize(("was_refused", "uses"), [(True, 1), (False, 0)])
+def test_a_stored_attempt_is_still_excused_for_an_extension_that_it_was_refused(tmp_path, was_refused, uses):
+    link = Link(None)
+    link.faults.unbuilt += [Incident("The extension postgis")] * was_refused
+    project = StackProject("ref", "", None, Cluster(None, tmp_path, "", 0, link), tmp_path, link)
+    error = "ERROR:  function st_distance(text, text) does not exist"
+    project.db.log.write_text(f'2026-01-01 10:00:00.000 UTC [7] 42883 postgres@postgres "psql" {error}\n')
+    project.service(MissingExtensions).record_incidents()
+    assert len(project.service(MissingExtensions).failures) == uses
