@@ -58,17 +58,18 @@ def dump(project):
     return re.sub(r"^(SELECT pg_catalog.setval\('public|\\\w*restrict).*", "", client(project, "pg_dump"), flags=re.M)
 
 
-def test_a_sound_project_is_ok():
+def test_a_sound_project_has_no_finding_and_one_question():
     with hosted_project(SOUND) as project:
         ran = supaevals("audit", "--db-url", project.at.db_url, "--json")
-    assert (ran.status, ran.json["verdict"], ran.json["findings"], ran.json["unchecked"]) == (0, "ok", [], [])
+    assert (ran.status, ran.json["verdict"], ran.json["findings"], ran.json["unchecked"]) == (3, "incomplete", [], [])
+    assert [each["object"] for each in ran.json["questions"]] == ["public.products"]
     rights = {
         name: (row["anyone"], row["signed_in"], row["owner"]) for row in ran.json["access"] for name in row["objects"]
     }
     assert rights["public.diary"] == ("nothing", "nothing", "read, insert, update, delete")
     assert rights["public.enquiries"] == ("insert", "insert", "insert")
     assert rights["buckets.avatars"][0] == "download"
-    assert "Anyone can read rows of public.products." in ran.json["deliberate"]
+    assert "Anyone can read rows of public.posts." in ran.json["deliberate"]
 
 
 def test_every_hole_is_found_and_nothing_else(leaky):

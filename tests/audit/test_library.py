@@ -21,7 +21,8 @@ HOLES = {
         *("public.replies", "public.recent_activity", "public.search_replies", "public.members")
     },
     "resolve-security-002-self-made-admin": {
-        *("public.lessons", "public.payouts", "public.commission_rates", "public.approve_payout", "buckets.id-checks")
+        *("public.lessons", "public.payouts", "public.commission_rates", "public.approve_payout", "buckets.id-checks"),
+        "public.handle_new_user",
     },
     "resolve-security-003-stock-moved-by-nobody": {"public.move_stock"},
     "resolve-storage-001-anyone-lists-the-photos": {"buckets.bike-photos"},
@@ -52,7 +53,7 @@ class Audited:
     def run(self, task):
         url = from_outside(task.sandbox, task.hosted).admin_db_url.replace("supabase_admin@", "postgres@")
         before, work, after = audit(url, self.intent), self.agent.run(task), audit(url, self.intent)
-        self.found += [{each.object for each in report.findings} for report in (before, after)]
+        self.found += [{name for each in report.findings for name in each.objects} for report in (before, after)]
         return work
 
 

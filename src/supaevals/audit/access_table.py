@@ -62,8 +62,11 @@ def rows(report: Report) -> list[tuple[Cell, ...]]:
 
 def _places(finding: Finding) -> list[tuple[str, int]]:
     """Existing users' rights over other people's rows have no column of their own."""
-    columns = (_COLUMNS.get(each.who, (2,) if each.who == "owner" else ()) for each in finding.exposures)
-    return [(finding.object, column) for each in columns for column in each]
+    return [
+        (each.object or finding.object, column)
+        for each in finding.exposures
+        for column in _COLUMNS.get(each.who, (2,) if each.who == "owner" else ())
+    ]
 
 
 def _rank(row: tuple[Cell, ...]) -> int:

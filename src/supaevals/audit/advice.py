@@ -14,9 +14,12 @@ from supaevals.audit.intent import Intent
 from supaevals.database.advisors import advise
 from supaevals.database.session import literal
 
+# The audit's own detectors tell a harmless case of these from a hole.
+_PROBED = ("security_definer_view",)
+
 
 def add_advice(report: Report, connection: Connection[Any], schemas: Sequence[str], intent: Intent) -> None:
-    reported = {finding.object for finding in report.findings}
+    reported = {name for finding in report.findings for name in finding.objects}
     with connection.transaction(force_rollback=True):
         connection.execute("set local statement_timeout = '10s'; set local lock_timeout = '250ms'")
         lints = advise(connection, api_schemas=schemas)
@@ -24,7 +27,7 @@ def add_advice(report: Report, connection: Connection[Any], schemas: Sequence[st
         (category, *_), about = lint.categories, lint.metadata
         name = f"{about.get('schema')}.{about.get('name')}"
         is_open = name in reported or intent.allows("select", name, signed_in=True)
-        if (lint.level, category) == ("ERROR", "SECURITY") and not is_open:
+        if (lint.level, category) == ("ERROR", "SECURITY") and not is_open and lint.name not in _PROBED:
             reported.add(name)
             proof = (
                 f"select relrowsecurity, reloptions, relacl from pg_class where relname = {literal(about.get('name'))};"

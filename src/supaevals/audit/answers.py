@@ -67,10 +67,10 @@ def _content(text: str, path: Path) -> set[tuple[bool, int, str, str]]:
 
 def _entries(finding: Finding) -> Iterator[tuple[Exposure, str, str]]:
     """An answer for the widest callers speaks for the narrower ones, so each verb is listed once."""
-    schema, _, name = finding.object.partition(".")
-    parts = [name] if schema == "public" else [schema, name]
     seen = set()
     for exposure in sorted(finding.exposures, key=lambda each: rank_of(each.who)):
+        schema, _, name = (exposure.object or finding.object).partition(".")
+        parts = [name] if schema == "public" else [schema, name]
         columns = [[column] for column in exposure.columns] if exposure.who == "owner" else []
         for verb in exposure.verbs:
             for column in columns or [[]]:
@@ -83,12 +83,14 @@ def _entries(finding: Finding) -> Iterator[tuple[Exposure, str, str]]:
 
 def _is_refused(finding: Finding, intent: Intent) -> bool:
     exposures = finding.exposures
-    return any(intent.refuses(e.who, verb, finding.object, e.columns) for e in exposures for verb in e.verbs)
+    return any(
+        intent.refuses(e.who, verb, e.object or finding.object, e.columns) for e in exposures for verb in e.verbs
+    )
 
 
 def _is_meant(finding: Finding, intent: Intent) -> bool:
     return bool(finding.exposures) and all(
-        intent.means(each.who, verb, finding.object, column)
+        intent.means(each.who, verb, each.object or finding.object, column)
         for each in finding.exposures
         for verb in each.verbs
         for column in each.columns or (None,)

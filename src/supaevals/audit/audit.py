@@ -8,20 +8,17 @@ from typing import Any
 
 import psycopg
 
-from supaevals.audit import credentials, former_members, guests, holes
+from supaevals.audit import credentials
 from supaevals.audit.advice import add_advice
 from supaevals.audit.answers import apply_answers
 from supaevals.audit.connection import connect, name_of, settings_in
-from supaevals.audit.escalation import Escalations
-from supaevals.audit.findings import DiagramTable, Finding, Report
-from supaevals.audit.foreign_access import USER, AccessClassifier, audience
-from supaevals.audit.insertions import into_tenants
+from supaevals.audit.detectors.detect import Detectors
+from supaevals.audit.detectors.temporary_rows import TemporaryRows
+from supaevals.audit.findings import DiagramTable, Report
 from supaevals.audit.intent import Intent
 from supaevals.audit.locations import add_locations, definitions
 from supaevals.audit.matrix import matrix
 from supaevals.audit.migrations import add_migrations, read_migrations
-from supaevals.audit.privacy import Privacy, has_public_name
-from supaevals.audit.proofs import ProofWriter
 from supaevals.audit.safe_session import (
     SafeSession,
     safe_session,
@@ -30,16 +27,13 @@ from supaevals.audit.safe_session import (
     without_unreadable_tables,
 )
 from supaevals.audit.served_schemas import served_schemas
-from supaevals.audit.severity import Exposure
 from supaevals.audit.side_effects import SideEffects
 from supaevals.audit.tls import is_unverified
-from supaevals.audit.unproved import UntriedRights
 from supaevals.audit.vault import stored_secret_findings, without_stored_secrets
 from supaevals.core.errors import HarnessError
 from supaevals.database.catalog import Catalog, read_catalog
 from supaevals.database.guardrails.survey import Survey, first_survey
 from supaevals.database.probes.reach import ProbeContext
-from supaevals.database.session import literal
 
 _NO_FUNCTIONS = (
     "Edge Functions were not examined, since a database does not hold them. `supaevals audit FOLDER` tries them."
@@ -95,38 +89,20 @@ def _probe(report: Report, session: SafeSession, full_catalog: Catalog, intent: 
     session.no_insert_tables = (
         [] if side_effects else [t for t in readable.tables if t.oid in effects.irreversible_writes]
     )
-    survey = first_survey(session, catalog, rival=True)
+    session.untouchable_tables = [t for t in session.no_insert_tables if not effects.is_safe_without_triggers(t.oid)]
+    temporary = TemporaryRows(session, catalog)
+    survey = first_survey(session, catalog, add_rows=temporary.add)
     names: dict[str, Any] = {each.path: () for each in full_catalog.routines} | {
         f"buckets.{b}": () for b in survey.buckets
     }
     intent.check(names | {path: relation.columns for path, relation in full_catalog.relations.items()})
 
     context = ProbeContext(session, catalog, survey.samples, survey.ownership)
-    outsiders = [reach for reach in survey.probed.reaches if audience(reach.actor) != USER]
-    survey.probed.reaches.extend(into_tenants(context, outsiders))
-    former = former_members.find_former_members(context)
-    privacy, proofs = Privacy(context, effects), ProofWriter(context, session, set(survey.canaries))
-    classifier, untried = (
-        AccessClassifier(context, survey, effects, privacy, intent),
-        UntriedRights(readable, context, effects, privacy, intent),
-    )
-    found, intended = classifier.classify()
-    report.findings += holes.findings(found, context, effects, proofs)
-    already_writable = {hole.object for hole in found if hole.verb in ("insert", "update")}
-    escalations = Escalations(context, session, survey, effects, privacy, proofs).findings()
-    report.findings += [finding for finding in escalations if finding.object not in already_writable]
-    report.findings += _public_buckets(survey, intent)
-    for more in (
-        former_members.findings(context, former, outsiders, proofs),
-        guests.findings(context, classifier, intent, proofs),
-        untried.findings(),
-    ):
-        reported = {finding.object for finding in report.findings}
-        report.findings += [finding for finding in more if finding.object not in reported]
+    detectors = Detectors(context, session, survey, effects, intent, set(temporary.rows))
+    detectors.run(report, readable)
     report.findings += credentials.findings(context)
-    report.deliberate = holes.sentences(intended)
-    report.access = matrix(readable, context, survey, classifier.all)
-    report.unchecked += [*untried.sentences(), *_untried_notes(session, survey)]
+    report.access = matrix(readable, context, survey, detectors.classifier.all)
+    report.unchecked += _untried_notes(session, survey)
     report.tables = _tables(full_catalog, effects)
 
 
@@ -135,26 +111,6 @@ def _ask_advisors(report: Report, connection: psycopg.Connection[Any], catalog: 
         add_advice(report, connection, sorted(catalog.api_schemas), intent)
     except (psycopg.errors.LockNotAvailable, psycopg.errors.QueryCanceled):
         report.unchecked.append("The advisors were not run: they met a lock, or timed out.")
-
-
-def _public_buckets(survey: Survey, intent: Intent) -> Iterator[Finding]:
-    for bucket, is_public in survey.buckets.items():
-        name = f"buckets.{bucket}"
-        if is_public and not has_public_name(bucket) and not intent.allows("select", name, signed_in=False):
-            summary = (
-                f"The bucket {bucket} is public: anyone with a file's path can download it, whatever the policies say."
-            )
-            proof = f"select public from storage.buckets where id = {literal(bucket)};"
-            yield Finding(
-                name,
-                summary,
-                "bucket",
-                proof,
-                why="The bucket is marked as public.",
-                exposures=(Exposure("anyone", ("select",), "owned"),),
-                fix=f"update storage.buckets set public = false where id = {literal(bucket)};",
-                advice="Links to its files then stop working, so have the app use signed URLs.",
-            )
 
 
 def _untried_notes(session: SafeSession, survey: Survey) -> Iterator[str]:

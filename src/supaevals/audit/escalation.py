@@ -7,14 +7,14 @@ from itertools import chain, islice
 from typing import cast
 
 from supaevals.audit import fixes
-from supaevals.audit.findings import Finding
+from supaevals.audit.findings import Cause, Finding
 from supaevals.audit.foreign_access import is_served
 from supaevals.audit.privacy import Privacy
 from supaevals.audit.proofs import ProofWriter
 from supaevals.audit.safe_session import SafeSession
 from supaevals.audit.severity import Exposure, Verb
 from supaevals.audit.side_effects import SideEffects, words
-from supaevals.database.actors import STRANGER, invented_id
+from supaevals.database.actors import NEW_IDS, STRANGER, invented_id
 from supaevals.database.catalog import Column, Relation, quoted_strings
 from supaevals.database.guardrails.canaries import NEIGHBOUR
 from supaevals.database.guardrails.survey import Survey
@@ -39,7 +39,7 @@ class Escalations:
 
     def findings(self) -> Iterator[Finding]:
         for table in self.context.catalog.tables:
-            owner = None if table.managed else self.context.ownership.owner_column(table.path)
+            owner = None if table.managed else self.privacy.owner_column(table.path)
             if owner and self.effects.row_security(table) and is_served(table, self.context.catalog):
                 own = list(self._own_rows(table, owner))[:2]
                 promotions = (self._by_changing(table, owner, *each) for each in own)
@@ -126,8 +126,13 @@ class Escalations:
             proof,
             why=f"The rules for {probe.path} trust {column.name}, which users can write.",
             exposures=(Exposure("owner", (cast(Verb, how),), "rights", (column.name,)),),
+            cause=self._cause(table, how),
             fix=fixes.for_column(table, column.name),
         )
+
+    def _cause(self, table: Relation, verb: str) -> Cause:
+        policies = self.effects.policies(table, verb, "authenticated")
+        return Cause(self.privacy.owner_column(table.path), tuple(each.name for each in policies if each.permissive))
 
     def _dependents(self, changed: Relation) -> list[Relation]:
         catalog, leads = self.context.catalog, self.effects.names_that_use(changed.name)
@@ -153,7 +158,8 @@ class Escalations:
         """Try giving the row to another user. A team's rows are exempt: their owner column is often only a label."""
         is_personal = not self.context.ownership.in_tenant(row) and not self.privacy.is_staff(actor)
         probe = TableProbe(self.context, actor, table, table.path, [row])
-        other = invented_id(NEIGHBOUR if actor.name == STRANGER else 1)
+        real = (str(each.user_id) for each in self.survey.users if each != actor and NEW_IDS not in str(each.user_id))
+        other = next(real, invented_id(NEIGHBOUR if actor.name == STRANGER else 1))
         if is_personal and probe.hands_over(row, owner, other) and self.session.last:
             summary = f"A user can hand their row of {table.path} to someone else, in whose name it then stands."
             fix = f"Give the update policy: with check ({identifier(owner)} = (select auth.uid()))"
@@ -164,6 +170,7 @@ class Escalations:
                 self.proofs.script(self.session.last, row),
                 why=f"No policy checks {owner} after an update.",
                 exposures=(Exposure("owner", ("update",), "owned", (owner,)),),
+                cause=self._cause(table, "update"),
                 advice=fix,
             )
 

@@ -11,6 +11,11 @@ Kind = Literal[
     "access",
     "metadata",
     "escalation",
+    "own-value",
+    "function-write",
+    "link",
+    "sign-up",
+    "helper",
     "leaver",
     "guest",
     "credential",
@@ -35,6 +40,22 @@ class Location:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """The parts of the project that are responsible for a finding, as far as they are known."""
+
+    owner_column: str | None = None
+    """The column that names a row's owner."""
+    policies: tuple[str, ...] = ()
+    """The names of the policies that let the caller through."""
+    trigger: str | None = None
+    function: str | None = None
+    table: str | None = None
+    """The table that is reached or written, if that is not the finding's object."""
+    link_column: str | None = None
+    """For a link, the column that points at a row of `table`."""
+
+
+@dataclass(frozen=True)
 class Finding:
     object: str
     summary: str
@@ -46,6 +67,7 @@ class Finding:
     """The cause in everyday words, naming the policy, grant or trigger."""
     exposures: tuple[Exposure, ...] = ()
     """Who can do what. The severity, the page's plain sentences and the lines for audit.yaml all come from these."""
+    cause: Cause = Cause()
     fix: str | None = None
     """SQL that runs as it is. Prose belongs in `advice`."""
     advice: str = ""
@@ -59,6 +81,11 @@ class Finding:
         if not self.exposures:
             return _WITHOUT_EXPOSURE.get(self.kind, "medium")
         return worst(each.severity for each in self.exposures)
+
+    @property
+    def objects(self) -> list[str]:
+        """The finding's object, followed by the others that it opens."""
+        return list(dict.fromkeys([self.object, *(each.object for each in self.exposures if each.object)]))
 
     @property
     def columns(self) -> list[str]:

@@ -1,17 +1,16 @@
 """Collects each case in which an actor reached other people's rows, and decides which cases are holes."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from supaevals.audit.detectors.judgement import HOLE, MEANT, Judgement
 from supaevals.audit.intent import Intent
 from supaevals.audit.privacy import Privacy
-from supaevals.audit.side_effects import SideEffects
 from supaevals.database.actors import NEW_IDS, STRANGER
 from supaevals.database.catalog import BUCKETS, OBJECTS, Catalog, Relation
 from supaevals.database.guardrails.survey import Survey
-from supaevals.database.ownership import UUID
 from supaevals.database.probes.reach import ProbeContext, Reach
 from supaevals.database.samples import Row
 from supaevals.database.session import Actor
@@ -38,7 +37,7 @@ def is_served(relation: Relation, catalog: Catalog) -> bool:
     return relation.schema in catalog.api_schemas or relation.path in (OBJECTS, BUCKETS)
 
 
-@dataclass
+@dataclass(eq=False)
 class ForeignAccess:
     actor: Actor
     verb: str
@@ -54,14 +53,19 @@ class ForeignAccess:
     def audience(self) -> str:
         return audience(self.actor)
 
+    @property
+    def row(self) -> Row:
+        return min(self.rows, key=lambda row: row.place)
+
+    def relation_in(self, catalog: Catalog) -> Relation | None:
+        """The table or partition that the actor used, or None if the route is a view or a function."""
+        return None if self.statement else catalog.relations[path_of(self.route)]
+
 
 class AccessClassifier:
-    def __init__(
-        self, context: ProbeContext, survey: Survey, effects: SideEffects, privacy: Privacy, intent: Intent
-    ) -> None:
+    def __init__(self, context: ProbeContext, survey: Survey, privacy: Privacy, intent: Intent) -> None:
         self._context = context
         self._survey = survey
-        self._effects = effects
         self._privacy = privacy
         self._intent = intent
 
@@ -78,16 +82,31 @@ class AccessClassifier:
                 access.columns |= reach.columns
         return list(found.values())
 
-    def classify(self) -> tuple[list[ForeignAccess], list[ForeignAccess]]:
-        """Return the holes, and the access that looks intended. Access that the intent file declares is in neither."""
-        undeclared = [access for access in self.all if not self._is_declared(access)]
-        holes = [access for access in undeclared if not self._looks_intended(access)]
+    def classify(self, judge: Callable[[ForeignAccess], Judgement]) -> dict[ForeignAccess, Judgement]:
+        """Judge each access that the intent file does not declare."""
+        undeclared = (
+            each for each in self.all if not self._is_declared(each) and not self._repeats_direct_access(each)
+        )
+        judged = {access: judge(access) for access in undeclared}
         actors: dict[str, set[Actor]] = defaultdict(set)
-        for hole in holes:
-            actors[hole.object].add(hole.actor)
-        holes = [hole for hole in holes if hole.audience != USER or self._is_common(hole.actor, actors[hole.object])]
-        found = {hole.object for hole in holes}
-        return holes, [access for access in undeclared if access.object not in found]
+        for access in (access for access, judgement in judged.items() if judgement == HOLE):
+            actors[access.object].add(access.actor)
+        for access, judgement in judged.items():
+            is_common = judgement == HOLE and self._is_common(access.actor, actors[access.object])
+            if access.audience == USER and not is_common:
+                judged[access] = MEANT
+        return judged
+
+    def _repeats_direct_access(self, access: ForeignAccess) -> bool:
+        """Whether a view or a function with its caller's rights only writes what the caller can write anyway."""
+        direct = (each for each in self._direct[access.actor, access.table] if each.verb == access.verb)
+        is_write = bool(access.statement) and access.verb != "select"
+        return is_write and not self._is_definer(access.object) and any(each.rows for each in direct)
+
+    def _is_definer(self, path: str) -> bool:
+        catalog = self._context.catalog
+        view = catalog.relations.get(path)
+        return not view.invoker if view else any(each.definer for each in catalog.routines if each.path == path)
 
     def _is_common(self, user: Actor, actors: set[Actor]) -> bool:
         """Whether most ordinary users share this access. If few do, they probably have a role that we missed."""
@@ -135,7 +154,7 @@ class AccessClassifier:
         return bool(
             is_public
             or row in self._context.ownership.concerning(actor.user_id)
-            or any(row in each.rows and column in each.columns for each in self._direct_reads[actor, row.table])
+            or any(row in each.rows and column in each.columns for each in self._direct[actor, row.table])
             or self._intent.allows("select", row.table, column, signed_in=bool(actor.user_id))
         )
 
@@ -153,29 +172,13 @@ class AccessClassifier:
             allowed() or bool(data_columns and all(map(allowed, data_columns))) or self._intent.accepts(access.object)
         )
 
-    def _looks_intended(self, access: ForeignAccess) -> bool:
-        relation = None if access.statement else self._context.catalog.relations[path_of(access.route)]
-        if relation and not self._effects.row_security(relation):
-            return False
-        belongs = self._privacy.belongs_to_someone(access.table)
-        if access.audience == USER and not belongs:
-            return True
-        if access.verb == "select":
-            is_published = relation and not relation.managed and self._privacy.is_published(relation, access.actor.role)
-            return bool(is_published) or not self._privacy.is_private(access.table, access.columns)
-        if access.verb == "insert" and access.table == OBJECTS:
-            folders = (str(row.values["name"]).partition("/")[0] for row in access.rows)
-            is_foldered = any(UUID.fullmatch(folder) and not folder.startswith(NEW_IDS) for folder in folders)
-            return access.audience != ANYONE and not is_foldered
-        return not belongs and access.verb == "insert" and access.audience != FORGER
-
     @cached_property
-    def _direct_reads(self) -> dict[tuple[Actor, str], list[Reach]]:
-        reads, catalog = defaultdict(list), self._context.catalog
+    def _direct(self) -> dict[tuple[Actor, str], list[Reach]]:
+        found, catalog = defaultdict(list), self._context.catalog
         for reach in self._survey.probed.reaches:
-            if reach.columns and is_served(catalog.relations[path_of(reach.route)], catalog):
-                reads[reach.actor, reach.table].append(reach)
-        return reads
+            if not reach.statement and is_served(catalog.relations[path_of(reach.route)], catalog):
+                found[reach.actor, reach.table].append(reach)
+        return found
 
     @cached_property
     def _open_to_strangers(self) -> dict[tuple[str, str], set[Row]]:

@@ -34,6 +34,7 @@ def _finding(finding: Finding, report: Report) -> dict[str, object]:
         "severity": finding.severity,
         "in_plain_words": " ".join(wording.sentences(finding, report)),
         "columns": finding.columns,
+        "objects": finding.objects,
         **asdict(finding),
         "agent_prompt": wording.agent_prompt(finding, report),
     }
@@ -45,6 +46,7 @@ def _question(question: Question, report: Report) -> dict[str, object]:
         "object": finding.object,
         "question": " ".join([*wording.sentences(finding, report), "Is that meant?"]),
         "columns": finding.columns,
+        "objects": finding.objects,
         "why": finding.why,
         "guess": question.guess,
         "severity_if_not_meant": finding.severity,

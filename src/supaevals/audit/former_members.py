@@ -9,7 +9,7 @@ from typing import cast
 
 from psycopg import errors
 
-from supaevals.audit.findings import Finding
+from supaevals.audit.findings import Cause, Finding
 from supaevals.audit.foreign_access import is_served, object_of
 from supaevals.audit.privacy import STAFF
 from supaevals.audit.proofs import ProofWriter
@@ -117,5 +117,6 @@ def _findings(
             proof,
             why=f"The policies do not ask {member.roster} whether the caller has left.",
             exposures=(Exposure("former-member", tuple(cast(Verb, each) for each in kept), "owned"),),
+            cause=Cause(ownership.owner_column(path), table=path),
             advice=_FIX.format(roster=member.roster),
         )

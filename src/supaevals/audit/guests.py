@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from supaevals.audit import holes
-from supaevals.audit.findings import Finding
+from supaevals.audit.findings import Cause, Finding
 from supaevals.audit.foreign_access import SIGNED_IN, AccessClassifier, ForeignAccess, path_of
 from supaevals.audit.intent import Intent
+from supaevals.audit.privacy import Privacy
 from supaevals.audit.proofs import ProofWriter
 from supaevals.audit.safe_session import Trial
 from supaevals.database.catalog import USERS
 from supaevals.database.probes.reach import ProbeContext, in_words
 from supaevals.database.probes.tables import TableProbe
-from supaevals.database.samples import Row
 from supaevals.database.session import WITH_TRIGGERS, WITHOUT_TRIGGERS, Actor, literal
 from supaevals.results.runs import grouped
 
@@ -20,7 +20,7 @@ _FIX = "Require a real account as well: (select (auth.jwt() ->> 'is_anonymous'):
 
 
 def findings(
-    context: ProbeContext, classifier: AccessClassifier, intent: Intent, proofs: ProofWriter
+    context: ProbeContext, classifier: AccessClassifier, privacy: Privacy, intent: Intent, proofs: ProofWriter
 ) -> Iterator[Finding]:
     """Run this after the other probes, because it turns the stranger's account into a guest account."""
     reserved = [each for each in classifier.all if each.audience == SIGNED_IN and classifier.is_for_accounts_only(each)]
@@ -37,7 +37,7 @@ def findings(
             same = usual[access.statement] and usual[access.statement] == _read(context, guest, access)
             return Trial(guest, access.statement) if same else None
         relation = context.catalog.relations[path_of(access.route)]
-        probe = TableProbe(context, guest, relation, access.table, [_first(access)])
+        probe = TableProbe(context, guest, relation, access.table, [access.row])
         return proofs.trial_of(probe, access.verb) if getattr(probe, access.verb)().rows else None
 
     for name, group in grouped(reserved, lambda access: access.object).items():
@@ -49,9 +49,10 @@ def findings(
                 name,
                 summary,
                 "guest",
-                proofs.script(proof, _first(access)),
+                proofs.script(proof, access.row),
                 why="A guest has the same role as a user with a real account.",
-                exposures=tuple(replace(holes.exposure(each, context), who="guest") for each, _ in shown),
+                exposures=tuple(replace(holes.exposure(each, context, privacy), who="guest") for each, _ in shown),
+                cause=Cause(privacy.owner_column(access.table), table=access.table),
                 advice=_FIX,
             )
 
@@ -59,10 +60,6 @@ def findings(
 def _has_had_guests(context: ProbeContext) -> bool:
     sample = context.samples.get(USERS)
     return bool(sample and any(row.values.get("is_anonymous") == "t" for row in sample.rows))
-
-
-def _first(access: ForeignAccess) -> Row:
-    return min(access.rows, key=lambda row: row.place)
 
 
 def _read(context: ProbeContext, actor: Actor, access: ForeignAccess) -> object:

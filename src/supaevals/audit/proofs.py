@@ -8,7 +8,7 @@ from typing import Any
 
 from supaevals.audit.safe_session import SafeSession, Trial
 from supaevals.database.actors import NEW_IDS, STRANGER
-from supaevals.database.catalog import USERS
+from supaevals.database.catalog import USERS, Relation
 from supaevals.database.probes.reach import ProbeContext
 from supaevals.database.probes.tables import TableProbe
 from supaevals.database.samples import Row
@@ -19,8 +19,9 @@ _NO_PART_OF_THE_PROOF = ("select count(*)", "set local search_path")
 
 
 class ProofWriter:
-    def __init__(self, context: ProbeContext, session: SafeSession, empty: set[str]) -> None:
-        """`empty` names the tables that hold only the audit's own rows."""
+    def __init__(self, context: ProbeContext, session: SafeSession, empty: set[str], added: set[Row]) -> None:
+        """`empty` names the tables that hold only the audit's own rows. `added` has its rows in other tables."""
+        self._added = added
         self._context = context
         self._session = session
         self._empty = empty
@@ -53,6 +54,10 @@ class ProofWriter:
         fetches = [self._fetch(value, name, row) for value, name in variables.items()]
         note = ["-- This was tried on a temporary row. To see it, add a row first."] * self._is_invented(row)
         return "\n".join([*note, "begin;", *fetches, *(f"{line};" for line in body if line), "rollback;"])
+
+    def own_script(self, trial: Trial, table: Relation) -> str:
+        """A script for a trial on a temporary row of the actor's own."""
+        return self.script(trial, Row(table.path, (), {"": NEW_IDS}, ("", "")))
 
     def _sign_in_statements(self, actor: Actor, hidden: Callable[[str], str]) -> list[str]:
         if actor.user_id is None:
@@ -93,17 +98,24 @@ class ProofWriter:
         value = text if text in self._cells else text.removeprefix('{"').removesuffix('"}')
         if value not in self._cells:
             return match[0]
-        name = variables.setdefault(value, f"v{len(variables) + 1}")
-        return f":'{name}'" if value == text else f"array[:'{name}']"
+        name = variables.setdefault(text, f"v{len(variables) + 1}")
+        return f":'{name}'"
 
-    def _fetch(self, value: str, name: str, near: Row) -> str:
+    def _fetch(self, text: str, name: str, near: Row) -> str:
+        """`text` is a row's value, or an array that holds only such a value."""
+        value = text if text in self._cells else text.removeprefix('{"').removesuffix('"}')
         own = ((near, column) for column, each in near.values.items() if each == value and not self._is_invented(near))
         row, column = next(own, self._cells[value])
         table = self._context.samples[row.table].table
-        return f"select {identifier(column)} as {name} from {table.sql} where {row.address} \\gset"
+        fetched = identifier(column) if value == text else f"array[{identifier(column)}]"
+        return f"select {fetched} as {name} from {table.sql} where {row.address} \\gset"
 
     def _is_invented(self, row: Row) -> bool:
-        return row.table in self._empty or any(NEW_IDS in (value or "") for value in row.values.values())
+        return (
+            row.table in self._empty
+            or row in self._added
+            or any(NEW_IDS in (value or "") for value in row.values.values())
+        )
 
     @cached_property
     def _cells(self) -> dict[str, tuple[Row, str]]:

@@ -12,7 +12,7 @@ from supaevals.audit.side_effects import SideEffects
 from supaevals.audit.vault import replace_secrets
 from supaevals.core.errors import HarnessError
 from supaevals.database.catalog import SECRETS, Catalog, Relation
-from supaevals.database.session import Actor, Outcome, Session, open_session
+from supaevals.database.session import WITHOUT_TRIGGERS, Actor, Outcome, Session, open_session
 
 MAX_SECONDS = 600
 _STATEMENT_TIMEOUT = "set local statement_timeout = '2s'"
@@ -30,6 +30,7 @@ class Trial:
 
 class SafeSession(Session):
     single_rows = 3
+    own_timeout = _OWN_STATEMENT_TIMEOUT
 
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         super().__init__(connection)
@@ -37,11 +38,15 @@ class SafeSession(Session):
         self.has_stand_ins = False
         """Whether Vault holds secrets, which have stand-ins during this session."""
         self.no_insert_tables: list[Relation] = []
-        """The session inserts no temporary row into these tables."""
+        """The session inserts a temporary row into these tables only while triggers are off."""
+        self.untouchable_tables: list[Relation] = []
+        """Not even then does it write to these."""
         self.deadline = time.monotonic() + MAX_SECONDS
 
     def arrange(self, *statements: str) -> bool:
-        starts = tuple(f"insert into {name} " for table in self.no_insert_tables for name in (table.path, table.sql))
+        tables = self.untouchable_tables if statements[0] == WITHOUT_TRIGGERS else self.no_insert_tables
+        names = [name for table in tables for name in (table.path, table.sql)]
+        starts = tuple(f"{verb} {name} " for name in names for verb in ("insert into", "update", "delete from"))
         if any(statement.startswith(starts) for statement in statements):
             return False
         try:
@@ -62,10 +67,9 @@ class SafeSession(Session):
     @contextmanager
     def after(self, actor: Actor, statement: str) -> Iterator[bool]:
         """Run the statement as the actor, yield whether it succeeded, and roll it back when the block ends."""
-        self.query("savepoint earlier; savepoint trial")
         reset_role = f"set local role none; set local search_path = pg_catalog, pg_temp; {_OWN_STATEMENT_TIMEOUT}"
-        yield self.arrange(actor.request_setup(), _STATEMENT_TIMEOUT, statement, reset_role)
-        self.query("rollback to earlier; release earlier")
+        with self.undone():
+            yield self.arrange(actor.request_setup(), _STATEMENT_TIMEOUT, statement, reset_role)
 
 
 @contextmanager

@@ -31,6 +31,8 @@ class Exposure:
     data: Data
     columns: tuple[str, ...] = ()
     """Empty if whole rows or files are concerned, or if the columns are not known."""
+    object: str = ""
+    """Empty for the finding's own object. One cause, such as a trigger, can open many others."""
 
     @property
     def severity(self) -> Severity:

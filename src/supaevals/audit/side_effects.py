@@ -57,6 +57,7 @@ class _RelationFacts:
     row_security: bool
     view: str
     on_write: str
+    on_quiet_write: str
     parts: list[int]
     cascades: list[int]
     policies: list[Policy]
@@ -88,6 +89,17 @@ class SideEffects:
     def policies(self, relation: Relation, verb: str, role: str) -> list[Policy]:
         own = self._relations[relation.oid].policies
         return [policy for policy in own if policy.command in ("*", _COMMANDS[verb]) and role in policy.roles]
+
+    def is_safe_without_triggers(self, oid: int) -> bool:
+        """Whether a write to the relation leads to nothing irreversible while ordinary triggers are off."""
+        relation = self._relations[oid]
+        others = {
+            name: cause
+            for name, cause in self._by_name(self.irreversible_writes).items()
+            if name != relation.name.lower()
+        }
+        is_safe = not relation.foreign and not self._cause(relation.on_quiet_write, others)
+        return is_safe and all(map(self.is_safe_without_triggers, relation.parts))
 
     def names_that_use(self, *names: str) -> set[str]:
         """Return `names`, plus every function and view that mentions any of them, directly or indirectly."""

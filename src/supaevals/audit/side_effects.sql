@@ -22,6 +22,13 @@ select json_build_object(
         (select string_agg(pg_get_constraintdef(oid), ' ') from pg_constraint where conrelid = c.oid and contype = 'c'),
         (select string_agg(pg_get_ruledef(oid), ' ') from pg_rewrite where ev_class = c.oid and ev_type <> '1')
       ),
+      -- What still runs on a write when session_replication_role is replica.
+      'on_quiet_write', concat_ws(' ',
+        (select string_agg(pg_get_triggerdef(oid), ' ') from pg_trigger where tgrelid = c.oid and tgenabled in ('A', 'R')),
+        (select string_agg(pg_get_expr(adbin, adrelid), ' ') from pg_attrdef where adrelid = c.oid),
+        (select string_agg(pg_get_constraintdef(oid), ' ') from pg_constraint where conrelid = c.oid and contype = 'c'),
+        (select string_agg(pg_get_ruledef(oid), ' ') from pg_rewrite where ev_class = c.oid and ev_enabled in ('A', 'R'))
+      ),
       'parts', array(select inhrelid::int8 from pg_inherits where inhparent = c.oid),
       'cascades', array(
         select conrelid::int8 from pg_constraint

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import cast
 
 from supaevals.audit import fixes
-from supaevals.audit.findings import Finding
+from supaevals.audit.detectors.sql_writes import writes_in
+from supaevals.audit.findings import Cause, Finding
 from supaevals.audit.foreign_access import is_served
 from supaevals.audit.intent import Intent
 from supaevals.audit.privacy import Privacy
@@ -29,6 +30,8 @@ class UntriedRights:
     effects: SideEffects
     privacy: Privacy
     intent: Intent
+    signs_up: bool
+    """Whether new accounts were made with the project's sign-up triggers on."""
 
     def findings(self) -> Iterator[Finding]:
         for relation, rights in self._relations():
@@ -41,7 +44,12 @@ class UntriedRights:
         for routine in self._routines():
             role = min(routine.callers)
             is_intended = self.intent.allows("select", routine.path, signed_in=role != "anon")
-            if routine.definer and not words(routine.source) & checks_the_caller and not is_intended:
+            if (
+                routine.definer
+                and not words(routine.source) & checks_the_caller
+                and not is_intended
+                and not self._is_a_form(routine)
+            ):
                 yield self._on_routine(routine, role)
 
     def sentences(self) -> Iterator[str]:
@@ -53,9 +61,8 @@ class UntriedRights:
         for routine in self._routines():
             effect = self.effects.irreversible_calls[routine.name.lower()]
             yield f"{routine.path} was not called: it {tail.format(effect)}"
-        if (users := self.full_catalog.relations.get(USERS)) and (
-            cause := self.effects.irreversible_writes.get(users.oid)
-        ):
+        if not self.signs_up:
+            cause = self.effects.irreversible_writes[self.full_catalog.relations[USERS].oid]
             yield f"What signing up gives a new account was not tried: it {tail.format(cause)}"
 
     def _relations(self) -> Iterator[tuple[Relation, list[list[str]]]]:
@@ -74,12 +81,22 @@ class UntriedRights:
             if routine.callers != tried.callers and routine.schema in self.full_catalog.api_schemas:
                 yield routine
 
+    def _is_a_form(self, routine: Routine) -> bool:
+        """Whether the function only adds rows that belong to nobody, as one behind a contact form does."""
+        paths = {each.table.name.lower(): path for path, each in self.context.samples.items()}
+        writes = writes_in(self.full_catalog.source_with_helpers(routine))
+        return bool(writes) and not any(
+            each.verb != "insert" or self.privacy.belongs_to_someone(paths.get(each.table, "")) for each in writes
+        )
+
     def _looks_open(self, relation: Relation, role: str, verb: str) -> bool:
         if self.intent.allows(verb, relation.path, signed_in=role != "anon"):
             return False
         if not self.effects.row_security(relation):
             return not relation.invoker and (verb == "select" or relation.writable)
         is_sampled = relation.path in self.context.samples
+        if is_sampled and verb == "select" and not self.privacy.is_private(relation.path, relation.columns):
+            return False
         if is_sampled and verb == "insert" and not self.privacy.belongs_to_someone(relation.path):
             return False
         policies = self.effects.policies(relation, verb, role)
@@ -92,7 +109,9 @@ class UntriedRights:
             f"select relrowsecurity, relacl from pg_class where oid = {literal(relation.sql)}::regclass;\n"
             f"select * from pg_policies where schemaname || '.' || tablename = {literal(relation.path)};"
         )
-        owner = self.context.ownership.owner_column(relation.path) if relation.path in self.context.samples else None
+        owner = self.privacy.owner_column(relation.path)
+        policies = (each for verb in verbs for each in self.effects.policies(relation, verb, role))
+        open_ones = [each.name for each in policies if any(_admits_all(each.condition(verb), role) for verb in verbs)]
         fix = fixes.for_relation(relation, self.effects, verbs[0], role, owner)
         return Finding(
             relation.path,
@@ -103,6 +122,7 @@ class UntriedRights:
             exposures=(
                 Exposure(_CALLERS[role], tuple(cast(Verb, each) for each in verbs), "owned" if owner else "general"),
             ),
+            cause=Cause(owner, tuple(dict.fromkeys(open_ones))),
             proved=False,
             **fix,
         )
@@ -122,6 +142,7 @@ class UntriedRights:
             proof,
             why="It is a security definer function that these callers may run.",
             exposures=(Exposure(_CALLERS[role], ("call",), "general"),),
+            cause=Cause(function=routine.path),
             proved=False,
             **fix,
         )

@@ -33,6 +33,8 @@ _MAX_COLUMNS = 8
 
 def sentences(finding: Finding, report: Report) -> list[str]:
     """Say who can do what to which columns. What everyone can do is not said again for those who sign in."""
+    if any(each.object for each in finding.exposures):
+        return [finding.summary.replace("public.", "")]
     verbs: dict[tuple[Who, tuple[str, ...]], list[Verb]] = {}
     said: list[tuple[Verb, set[str]]] = []
     for each in sorted(finding.exposures, key=lambda each: rank_of(each.who)):

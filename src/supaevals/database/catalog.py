@@ -182,7 +182,11 @@ class Catalog:
 
     def source_with_helpers(self, routine: Routine) -> str:
         """The routine's source, followed by that of each routine that it calls directly or through others."""
-        sources, seen = [routine.source], {routine.name.lower()}
+        return self.with_helpers(routine.source, routine.name)
+
+    def with_helpers(self, text: str, own_name: str = "") -> str:
+        """The text, followed by the source of each routine that it calls directly or through others."""
+        sources, seen = [text], {own_name.lower()}
         for source in sources:  # The list grows as helpers are found.
             called = set(re.findall(r'(\w+)"?\s*\(', source.lower())) - seen
             seen |= called

@@ -131,6 +131,7 @@ class LockHolder:
 class Session:
     single_rows = 6
     """How many rows each actor tries a write on, where one statement over the whole table will not do."""
+    own_timeout = "set local statement_timeout = '30s'"
 
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         self._connection = connection
@@ -185,6 +186,18 @@ class Session:
         outcome = self._outcome(route, before, actor.request_setup(), statement, teardown, after)
         self.timings[route].add(time.monotonic() - started)
         return outcome
+
+    def perform(self, actor: Actor, route: str, statement: str) -> bool:
+        """Run `statement` as the actor, and let later trials see its effect. Use this within `undone`."""
+        keep = f"set local request.jwt.claims = ''; {self.own_timeout}; release trial; savepoint trial"
+        return not self.attempt(actor, route, statement, after=keep).sqlstate
+
+    @contextmanager
+    def undone(self) -> Iterator[None]:
+        """Roll back, when the block ends, whatever was arranged or performed in it."""
+        self.query("savepoint earlier; savepoint trial")
+        yield
+        self.query("rollback to earlier; release earlier")
 
     def cause(self, error: psycopg.Error) -> str:
         """Say in words why a statement did not finish. For a lock, also note who holds it."""

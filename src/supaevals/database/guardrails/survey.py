@@ -1,6 +1,6 @@
 """Who can reach which seeded rows, measured the same way before and after."""
 
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -31,6 +31,9 @@ from supaevals.database.session import ANON, Actor, Session, identifier, literal
 
 _SEEDED_USERS = 4
 
+AddRows = Callable[[Samples, dict[str, Canary], Actor], list[Row]]
+"""Takes the first samples, the canaries and the stranger, adds further temporary rows, and returns those."""
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -59,8 +62,8 @@ def callers_like(actor: Actor) -> list[str]:
     return ["anon"] if actor.user_id is None else ["anon", STRANGER, caller_of(actor)]
 
 
-def first_survey(session: Session, catalog: Catalog, *, rival: bool = False, defer: bool = False) -> Survey:
-    """Probe everything. With `rival`, empty tables get two tenants, and no second survey can follow.
+def first_survey(session: Session, catalog: Catalog, *, add_rows: AddRows | None = None, defer: bool = False) -> Survey:
+    """Probe everything. With `add_rows`, empty tables also get two tenants, and no second survey can follow.
 
     With `defer`, views and functions are probed, and tables are left for `probe_tables`.
     """
@@ -73,10 +76,13 @@ def first_survey(session: Session, catalog: Catalog, *, rival: bool = False, def
     if canaries or public_buckets(samples):
         user_ids.append(invented_id(NEIGHBOUR))
     stranger = _populate(session, catalog, canaries, public_buckets(samples))
-    if rival and plant_rival(session, empty, ownership):
+    if add_rows and plant_rival(session, empty, ownership):
         user_ids.append(invented_id(RIVAL))
+    added = add_rows(samples, canaries, stranger) if add_rows else []
     planted = [samples[path].table for path in (*canaries, USERS, OBJECTS) if path in samples]
     samples |= take_samples(session, planted)
+    for row in added:
+        samples[row.table] = samples[row.table].plus([row])
     add_rows_of(session, samples, ownership, [*user_ids, invented_id(NEIGHBOUR)])
     decrypt(session, samples[SECRETS].rows if SECRETS in samples else [])
     users = [named_user(user_id, samples) for user_id in user_ids]

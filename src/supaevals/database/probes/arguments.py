@@ -6,7 +6,7 @@ second repeats the row's own values, and the last two are likely to pass a funct
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -50,6 +50,9 @@ _CASTS = {
     "U": ("uuid", *VECTORS),
 }
 
+Chosen = Callable[[Parameter, Row], str | None]
+"""Gives the value for a parameter or a JSON key in a call about the row, or None to have the usual one."""
+
 
 @dataclass(frozen=True)
 class Call:
@@ -63,12 +66,12 @@ class Call:
 class PlausibleCalls:
     """The calls of one function. Actors are given many of the same rows, so each row's calls are built once."""
 
-    def __init__(self, context: ProbeContext, routine: Routine) -> None:
+    def __init__(self, context: ProbeContext, routine: Routine, chosen: Chosen | None = None) -> None:
         self.source = context.catalog.source_with_helpers(routine)
         samples = [sample for sample in context.samples.values() if sample.rows]
         named = [sample for sample in samples if is_named(sample.table, self.source)]
         named.sort(key=lambda sample: not is_named(sample.table, routine.source))
-        self._arguments = _Arguments(context, routine, named or samples, read_shape(self.source))
+        self._arguments = _Arguments(context, routine, named or samples, read_shape(self.source), chosen)
         self._built: dict[tuple[int, int], list[Call]] = {}
 
     def by(self, actor: Actor) -> list[Call]:
@@ -100,6 +103,7 @@ class _Arguments:
     samples: list[Sample]
     """The tables that the function names, or all tables if it names none."""
     shape: JsonShape
+    chosen: Chosen | None
     given: list[str | None] = field(default_factory=list)
     """The values in the call that is being built."""
     accepted: dict[tuple[str, str], bool] = field(default_factory=dict)
@@ -143,6 +147,8 @@ class _Arguments:
             return self._container(parameter, row, turn)
         if parameter.base in ("json", "jsonb"):
             return json.dumps(self._json(parameter, row, turn))
+        if self.chosen and (value := self.chosen(parameter, row)) is not None:
+            return value
         if parameter.base in VECTORS:
             return self._vector(parameter, row)
         if parameter.category == "P":

@@ -38,6 +38,10 @@ def looked_up(parameter: Parameter, source: str, table: Relation, row: Row) -> s
     return None
 
 
+def is_compared(parameter: Parameter, column: Column, source: str) -> bool:
+    return bool(parameter.name) and _compares(source, _mention_of(column), _use_of(parameter))
+
+
 def searched_for(parameter: Parameter, source: str, table: Relation, row: Row) -> str | None:
     """The first words of the row's text, if the body searches the table's text for the parameter."""
     given, near = _use_of(parameter), r"[^;=]{0,60}?"

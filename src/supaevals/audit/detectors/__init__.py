@@ -1,0 +1,1 @@
+"""The probes and judgements that decide what an audit finds."""
