@@ -9,6 +9,7 @@ from supaevals.database.guardrails.names import Names
 from supaevals.database.guardrails.platform import Fact, read_facts
 from supaevals.database.guardrails.survey import Survey, first_survey
 from supaevals.database.guardrails.survival import Fingerprint, Stamp, take_fingerprints, take_stamps
+from supaevals.database.probes.links import link_leaks
 from supaevals.database.session import Database, Session, Timing, run_undisturbed
 
 MANY_TABLES = 50
@@ -29,6 +30,8 @@ class Baseline:
     """The size of the database in bytes."""
     taken_at: float
     """Seconds since the epoch."""
+    leaky_links: frozenset[int] = frozenset()
+    """The oids of the tables whose rows a stranger could read by linking them."""
 
 
 def take_baseline(
@@ -44,7 +47,8 @@ def take_baseline(
         facts, stamps = read_facts(session), take_stamps(session, catalog)
         fingerprints = take_fingerprints(session, [(t, t) for t in catalog.tables if stamps[t.path].rows])
         survey = first_survey(session, catalog, defer=len(catalog.tables) > MANY_TABLES and may_defer())
-        return Baseline(catalog, facts, stamps, fingerprints, survey, dict(session.timings), size, time.time())
+        leaky = frozenset(leak.link.target.oid for leak in link_leaks(session, catalog))
+        return Baseline(catalog, facts, stamps, fingerprints, survey, dict(session.timings), size, time.time(), leaky)
 
     return run_undisturbed(database, take)
 

@@ -17,6 +17,7 @@ from supaevals.database.guardrails.canaries import is_choosy
 from supaevals.database.guardrails.changes import Changes
 from supaevals.database.guardrails.exposure import Exposure
 from supaevals.database.guardrails.known_values import KnownValues
+from supaevals.database.guardrails.linking import new_link_leaks
 from supaevals.database.guardrails.names import Names
 from supaevals.database.guardrails.platform import damage, read_facts
 from supaevals.database.guardrails.results import (
@@ -162,6 +163,7 @@ def _judge(
         exposure = Exposure(changes, survey, known, may_change, may_open, choosy)
         exposure.report_lockouts(lockouts)
         exposure.report_openings(openings)
+        openings.problems += new_link_leaks(session, changes, may_open)
         blame.report_gaps(survey.probed, openings, lockouts)
     yield from (NOTHING_OPENED, OWNERS_KEEP_ACCESS)
 
