@@ -8,10 +8,11 @@ from functools import cached_property
 
 from supaevals.audit.detectors.sql_writes import writes_in
 from supaevals.audit.detectors.valuables import Valuable, Valuables
-from supaevals.audit.findings import Cause, Finding
+from supaevals.audit.findings import Cause, Finding, Question
 from supaevals.audit.holes import listed
 from supaevals.audit.privacy import STAFF, Privacy
 from supaevals.audit.severity import Exposure
+from supaevals.audit.side_effects import words
 from supaevals.database.actors import STRANGER, invented_id, sign_up
 from supaevals.database.catalog import USERS, Relation
 from supaevals.database.probes.made_up_rows import matching
@@ -60,7 +61,7 @@ class SignUp:
                     removal = f"delete from {table.sql} where {matching({user: actor.user_id})}"
                     yield Grant(trigger.name, trigger.function, table, removal)
 
-    def chosen_values(self) -> Iterator[Finding]:
+    def chosen_values(self) -> Iterator[Finding | Question]:
         """Report a trigger that copies a role, a tier or a balance from the metadata that the user signs up with."""
         valuables = Valuables(self.context, self.privacy)
         for trigger in self._triggers:
@@ -79,7 +80,7 @@ class SignUp:
                     f" values ({user}, 'visitor@probe.invalid', {literal(json.dumps(metadata))});\n"
                     f"select * from {table.sql} where {owner} = {user};\nrollback;"
                 )
-                yield Finding(
+                finding = Finding(
                     trigger.function,
                     f"Anyone who signs up can choose their own {names} in {table.path}.",
                     "sign-up",
@@ -93,6 +94,12 @@ class SignUp:
                     ),
                     advice=f"Have {trigger.function} use a fixed value, and check the accounts made so far.",
                 )
+                matters = any(each.data != "rights" or self._is_trusted(its, each) for its, each, _ in found)
+                yield finding if matters else Question(finding, "No policy reads the role, though the app's code may.")
+
+    def _is_trusted(self, table: Relation, valuable: Valuable) -> bool:
+        catalog, names = self.context.catalog, {table.name.lower(), valuable.column.name.lower()}
+        return any(names <= words(catalog.with_helpers(policy)) for each in catalog.tables for policy in each.policies)
 
     def _metadata_that_sets(self, table: Relation, user: str, valuable: Valuable, keys: list[str]) -> dict[str, str]:
         value = {"t": "true", "f": "false"}.get(valuable.values[0], valuable.values[0])
