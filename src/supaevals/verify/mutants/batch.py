@@ -35,7 +35,8 @@ class Batch:
     def __init__(self, eval: Eval, options: MutantOptions, timeout: float) -> None:
         self.eval = eval
         self.candidates = candidates_of(eval, options.seed)
-        listed = [entry for part in eval.parts() for entry in read_equivalents(part.scripts_folder).entries]
+        folders = dict.fromkeys([eval.path, *(part.scripts_folder for part in eval.parts())])
+        listed = [entry for folder in folders for entry in read_equivalents(folder).entries]
         self._listed = replace(read_equivalents(eval.path), entries=listed)
         self._runs = {_number(part.current): scripted_run(part, part.solutions(), timeout) for part in eval.parts()}
         self._runners: dict[int, MutantRunner] = {}
