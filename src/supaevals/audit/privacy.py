@@ -18,6 +18,7 @@ from supaevals.database.session import Actor
 STAFF = re.compile(r"admin|staff|moderator|support|super|manager|employee|editor|dispatcher", re.IGNORECASE)
 ROLE_NAME = re.compile(r"role|type|kind|level|plan|tier")
 _STAMP = re.compile(r"\w+_by(_user)?(_id)?|(author|creator|editor|uploader|admin)(_id)?")
+_LETS_IN = vocabulary.nouns("invites invitations verification otp reset recovery access")
 _EMAIL_OR_PHONE = re.compile(r"[\w.+-]+@(?!probe\.invalid)[\w-]+\.[\w.]+|\+\d[\d -]{8,16}")
 
 
@@ -54,6 +55,7 @@ class Privacy:
     def secrets(self, path: str, columns: Iterable[str]) -> list[str]:
         sample = self._context.samples[path]
         found = [c.name for c in self._columns(path, columns) if vocabulary.is_secret(c)]
+        found += ["code"] * ("code" in columns and vocabulary.mentions(sample.table.name, _LETS_IN))
         labels = (row.values.get(name) or "" for row in sample.rows for name in ("key", "name", "setting_key"))
         # A table of settings names its secrets in its rows.
         values = [name for name in columns if name in ("value", "setting_value")]

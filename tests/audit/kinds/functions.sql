@@ -50,6 +50,11 @@ as $$ update public.hives set total_grams = extra + (select count(*) from public
 create function refund(jar_order uuid) returns void language sql security definer set search_path = ''
 as $$ update public.jar_orders set status = 'refunded' where id = jar_order and status = 'paid' $$;
 
+-- The ids are the keys of the JSON.
+-- finding: set_moods function-write mood
+create function set_moods(moods jsonb) returns void language sql security definer set search_path = ''
+as $$ update public.hives h set mood = e.value from jsonb_each_text(moods) e where h.id = e.key::uuid $$;
+
 -- question: count_view
 create function count_view(hive uuid) returns void language sql security definer set search_path = ''
 as $$ update public.hives set views = views + 1 where id = hive $$;
@@ -64,6 +69,12 @@ declare found_grams int;
 begin
   select coalesce(sum(grams), 0) into found_grams from public.weighings where hive_id = hive;
   update public.hives set total_grams = found_grams, updated_at = now() where id = hive; -- set mood = 'x'
+end $$;
+create function add_up(hive uuid) returns void language plpgsql security definer set search_path = '' as $$
+declare so_far int := 0; line record;
+begin
+  for line in select * from public.weighings where hive_id = hive loop so_far := so_far + line.grams; end loop;
+  update public.hives set total_grams = so_far where id = hive;
 end $$;
 create function reweigh_all() returns void language sql security definer set search_path = '' as $$
   update public.hives h set total_grams = t.total_grams

@@ -43,6 +43,10 @@ create policy edit on studios for update using (id in (select studio_id from stu
 create table raffle_entries (id bigserial primary key, email text not null, payment_status text not null default 'pending');
 create policy enter on raffle_entries for insert with check (true);
 
+-- finding: bar_tabs own-value status
+create table bar_tabs (id bigserial primary key, user_id uuid not null references auth.users, status text not null default 'unpaid');
+create policy own on bar_tabs using (user_id = auth.uid());
+
 -- finding: top_up own-value balance
 -- finding: spend own-value balance
 create table purses (user_id uuid primary key references auth.users, balance numeric not null default 0);

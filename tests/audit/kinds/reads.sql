@@ -25,12 +25,13 @@ as $$ begin perform net.http_post('http://127.0.0.1:54321/functions/v1/ring'); r
 create trigger ring after insert on callouts for each row execute function ring();
 
 -- One question covers all of these.
--- question: teas tea_prices fixtures fixture_comments payment_methods profiles
+-- question: teas tea_prices fixtures fixture_comments payment_methods profiles tickets
 create table growers (id bigserial primary key, name text, email text);
 create table teas (id bigserial primary key, grower_id bigint not null references growers, name text, price numeric, created_by uuid references auth.users);
 create table tea_prices (tea_id bigint references teas, tokens_included int, max_tokens int, email_support boolean);
 create table fixtures (id bigserial primary key, home text, author_id uuid references auth.users, from_date date, to_date date, notes text);
 create table fixture_comments (id bigserial primary key, fixture_id bigint references fixtures, user_id uuid not null references auth.users, body text);
+create table tickets (id bigserial primary key, label text, price numeric);
 create table payment_methods (id bigserial primary key, label text);
 create table profiles (id uuid primary key references auth.users, display_name text, avatar_url text);
 create policy own on fixture_comments for insert with check (user_id = auth.uid());
@@ -40,7 +41,7 @@ create table tearooms (id bigserial primary key, name text, phone text, address 
 do $$ declare name text; begin
   foreach name in array array[
     'orders', 'telegrams', 'Table Requests', 'callbacks', 'fittings', 'door_codes', 'sketches', 'callouts', 'teas',
-    'tea_prices', 'fixtures', 'fixture_comments', 'payment_methods', 'profiles', 'tearooms'
+    'tea_prices', 'fixtures', 'fixture_comments', 'payment_methods', 'profiles', 'tearooms', 'tickets'
   ] loop
     execute format('create policy reads on %I for select using (true)', name);
   end loop;

@@ -121,11 +121,13 @@ class Detectors:
     def _goes_with(self, access: ForeignAccess, found: list[ForeignAccess]) -> bool:
         """Whether an access that might be meant by itself is part of a hole, as under one open `for all` policy.
 
-        What anyone may read is left out, so that closing the hole does not take a catalogue off the site.
+        What another policy lets anyone read is left out, so that closing the hole does not hide a catalogue.
         """
-        alike = (each for each in found if (each.object, each.audience) == (access.object, access.audience))
+        alike = [each for each in found if (each.object, each.audience) == (access.object, access.audience)]
+        if not any(each.verb in ("update", "delete") for each in alike):
+            return False
         is_public = access.verb == "select" and access.table in self._readable.get(ANON, ())
-        return not is_public and any(each.verb in ("update", "delete") for each in alike)
+        return not is_public or set(self._writer.policies([access])) <= set(self._writer.policies(alike))
 
     def _topic(self, question: Question, judgement: Judgement) -> str:
         """Questions with the same topic are asked as one. One that the owner has said no to stands alone."""

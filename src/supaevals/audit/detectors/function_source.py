@@ -13,12 +13,12 @@ from supaevals.database.guardrails.requests import is_log
 
 _STAMP = re.compile(r"(updated|modified|changed|\w*(calculated|computed|counted|refreshed|synced))(_at|_on)?")
 _CONSTANT = re.compile(r"(?:'[^']*'|[-\d.]+|true|false|null|default|current_\w+|auth\.uid\(\))(?:::[\w.]+)?")
-_TOTAL = re.compile(r"\b(sum|count|avg|min|max|\w+_agg|to_tsvector) ?\(")
+_TOTAL = re.compile(r"\b(sum|count|avg|min|max|\w+_agg|to_tsvector) ?\(|\bloop (\w+) ?:= ?\2 ?\+")
 _TALLY = re.compile(r"(^|_)(view|click|like|download|visit|play|share|(up|down)?vote|impression|hit|scan|read|helpful)")
 _STALE = re.compile(r"now\(\)|current_(date|timestamp)|not in\b|not exists")
 _SESSION = re.compile(r"\b(uid|jwt|claims|current_user|session_user|current_role|current_setting)\b|auth\.(role|email)")
 _SIGNATURE = re.compile(r"(updated|modified|changed|edited|approved|reviewed|verified|deleted|cancell?ed)_by")
-_ANALYTICS = nouns("views clicks visits impressions scans hits analytics")
+_ANALYTICS = nouns("views clicks visits impressions hits analytics")
 
 
 @dataclass(frozen=True)

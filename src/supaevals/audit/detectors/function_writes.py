@@ -16,16 +16,19 @@ from supaevals.audit.detectors.vocabulary import parts, snake
 from supaevals.audit.foreign_access import ForeignAccess
 from supaevals.audit.privacy import Privacy
 from supaevals.audit.side_effects import SideEffects, words
-from supaevals.database.catalog import Column, Parameter, Relation, Routine
+from supaevals.database.catalog import Column, Parameter, Relation, Routine, quoted_strings
 from supaevals.database.probes.arguments import Call, PlausibleCalls
 from supaevals.database.probes.lookups import is_compared
 from supaevals.database.probes.reach import ProbeContext, Reach
 from supaevals.database.samples import Row, Sample, places_of, split_by_place
 from supaevals.database.session import ANON, Actor, identifier, literal
 
-_SECRET = re.compile(r"token|secret|pass(word|code)|hash|otp|nonce|signature|api_?key|(^|_)(pin|key|code)$")
-_PRINTED_CODE = re.compile(r"(tracking|order|product|item|bar|post|zip|device|meter|customer|employee|student)_?code")
+_SECRET = re.compile(
+    r"token|secret|pass(word|code)|hash|otp|nonce|signature|api_?key|(^|_)(pin|key)$|^(p_|input_|_)?code$"
+    r"|(invit\w*|verif\w*|confirm\w*|reset|recovery|access|join|share|claim|redeem|gift|voucher|room|auth)_code"
+)
 _RANDOM = re.compile(r"random|uuid_generate|generate_\w*(token|code)")
+_NO_SUCH_COLUMN = ("42703", "42702")
 _PAYS = re.compile(r"\bpaid|_paid|payment_status|balance|credits|'(succeeded|captured|settled)'")
 
 
@@ -39,7 +42,7 @@ class FunctionWrites:
     """The tables in which each actor can read other people's rows."""
     sources: dict[str, FunctionSource] = field(default_factory=dict)
     broken: set[str] = field(default_factory=set)
-    """The paths of the functions that name a table or a column that does not exist."""
+    """The paths of the functions that cannot work, as they name a column wrongly."""
 
     def reaches(self) -> Iterator[Reach]:
         for routine in self.writers:
@@ -80,10 +83,10 @@ class FunctionWrites:
         }
         for routine in self.writers:
             source, names = self.source(routine.path), {each.name.lower() for each in routine.parameters}
-            has_secret = any(_SECRET.search(snake(each.name)) or "json" in each.type for each in routine.parameters)
+            has_secret = any(_SECRET.search(snake(each)) for each in (*names, *quoted_strings(source.text)))
             if not routine.definer or has_secret or routine.path in self.broken or source.asks_who_calls:
                 continue
-            aimed = (each for each in writes_in(routine.source) if names & words(each.text.partition(" where ")[2]))
+            aimed = (each for each in writes_in(routine.source) if names & words(each.text))
             targets = (
                 Target(table, write.verb, table.path in self.readable.get(ANON, ()), is_signed_in=False)
                 for write in aimed
@@ -114,7 +117,7 @@ class FunctionWrites:
     def _may_be_known(self, routine: Routine, column: Column) -> bool:
         """A payer knows the reference of their own payment, however random it is."""
         name = snake(column.name)
-        is_secret = bool(_SECRET.search(name)) and not _PRINTED_CODE.search(name)
+        is_secret = bool(_SECRET.search(name))
         is_random = column.category == "S" and bool(_RANDOM.search(column.default or ""))
         changes = (
             f"{name} {text}" for each in self.source(routine.path).writes() for name, text in each.assignments.items()
@@ -133,7 +136,7 @@ class FunctionWrites:
             outcome = self.context.session.attempt(
                 actor, routine.route, statement, ";".join(counts), ";".join([*places, *counts])
             )
-            if outcome.sqlstate in ("42P01", "42703", "42702"):
+            if outcome.sqlstate in _NO_SUCH_COLUMN:
                 self.broken.add(routine.path)
             results, size = outcome.results, len(watched)
             for place, (sample, rows) in enumerate(watched if results else ()):

@@ -51,7 +51,7 @@ class Reads:
         has_contacts = bool(privacy.contacts(table.path, access.columns))
         if policies and all(self._asks_if_published(policy, table) for policy in policies):
             return _CONTACTS if is_personal or has_contacts else MEANT
-        if is_personal or head(table.name) in PRIVATE_THINGS:
+        if is_personal or (head(table.name) in PRIVATE_THINGS and not self._is_a_price_list(table)):
             return HOLE
         if not privacy.belongs_to_someone(table.path):
             judgement = HOLE if self._is_about_hidden_people(table, access.actor) else ON_SHOW
@@ -65,6 +65,13 @@ class Reads:
             return HOLE if privacy.owner_columns(table.path) else _DRAFTS
         return _CONTACTS if judgement == ON_SHOW and has_contacts else judgement
 
+    def _is_a_price_list(self, table: Relation) -> bool:
+        """Tells the tickets or the consultations that are on sale from those that people have had."""
+        is_a_record = (
+            self.privacy.belongs_to_someone(table.path) or self.privacy.parents(table) or "status" in table.columns
+        )
+        return "price" in table.columns and not is_a_record
+
     def _asks_if_published(self, policy: Policy, table: Relation) -> bool:
         condition = self.context.catalog.with_helpers(policy.condition("select"))
         return bool(_PUBLISHED.search(re.sub(rf"\b{re.escape(table.name)}\b", "", condition)))
@@ -73,13 +80,16 @@ class Reads:
         return any(map(_FLAG.fullmatch, table.columns)) and any(each.using == "true" for each in policies)
 
     def _is_about_hidden_people(self, table: Relation, actor: Actor, depth: int = 2) -> bool:
-        """Whether the rows hang off a table of people that is closed to the actor, as notes on a client do."""
-        if _looks_shown(table) or not depth:
+        """Whether the rows hang off a table of people, or off closed records on people, as notes on a client do."""
+        # A visit has a price too, but only something that is on sale also has a name.
+        is_named = bool(table.columns.keys() & {"name", "title", "label"})
+        if _looks_shown(table, besides="" if is_named else "price") or not depth:
             return False
-        return any(
-            not self.is_readable(actor, parent.path)
-            and (self.privacy.is_about_people(parent) or self._is_about_hidden_people(parent, actor, depth - 1))
-            for parent in self.privacy.parents(table).values()
+        parents = self.privacy.parents(table).values()
+        closed = [each for each in parents if not self.is_readable(actor, each.path)]
+        return any(head(each.name) in vocabulary.PEOPLE for each in parents) or any(
+            self.privacy.is_about_people(each) or self._is_about_hidden_people(each, actor, depth - 1)
+            for each in closed
         )
 
     def _are_ownerless(self, access: ForeignAccess) -> bool:
@@ -98,7 +108,8 @@ class Reads:
     def _judge_indirect(self, access: ForeignAccess, table: Relation) -> Judgement:
         name = access.object.partition(".")[2]
         is_for_show = vocabulary.mentions(name, _FOR_SHOW) or head(table.name) in SHOWN_THINGS
-        is_a_card = self.privacy.has_one_row_each(table) and all(_DISPLAY.search(snake(c)) for c in access.columns)
+        is_a_party = self.privacy.has_one_row_each(table) or head(table.name) in BUSINESSES
+        is_a_card = is_a_party and all(_DISPLAY.search(snake(c)) for c in access.columns)
         catalog = self.context.catalog
         texts = [each.source for each in catalog.routines if each.path == access.object]
         texts += [each.definition for each in catalog.relations.values() if each.path == access.object]
@@ -136,6 +147,6 @@ class Reads:
         )
 
 
-def _looks_shown(table: Relation) -> bool:
-    has_window = any(vocabulary.SHOP_WINDOW.search(snake(name)) for name in table.columns)
+def _looks_shown(table: Relation, besides: str = "") -> bool:
+    has_window = any(vocabulary.SHOP_WINDOW.search(snake(name)) for name in table.columns if name != besides)
     return head(table.name) in SHOWN_THINGS or (has_window and not table.name.endswith("_items"))

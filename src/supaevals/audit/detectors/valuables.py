@@ -26,14 +26,15 @@ def _any_of(text: str) -> re.Pattern[str]:
 _FUNDS = _any_of(
     "balance credits? coins? gems tokens? wallet funds cashback earnings quota allowance saldo creditos guthaben solde"
     " prepaid discount commission remaining left (api|usage|storage|monthly|message|seat)_limit"
-    " max_(seats|users|projects)"
+    " loyalty miles max_(seats|users|projects)"
 )
 _SCORES = _any_of("xp points? score karma reputation elo mmr rank level streak wins trophies stamps pontos puntos")
 _TALLIES = _any_of("(like|upvote|vote|follower)s?_count likes upvotes votes (amount_)?raised")
 _TIER = _any_of(
     "tier plan plano subscription membership premium pro vip subscribed subscriber trial paid entitlements?"
 )
-_PAYMENT = _any_of("(payment|billing|deposit|refund)_(status|state|confirmed|verified) paid")
+_RANK = _any_of("(account|member|service|loyalty)_(level|class|grade)")
+_PAYMENT = _any_of("settled (payment|billing|deposit|refund)_(status|state|confirmed|verified) paid")
 _APPROVAL = _any_of("verified approved kyc verification_status approval_status banned suspended")
 _PRICE = _any_of("total price amount fee")
 _PREFERENCE = _any_of(
@@ -130,10 +131,15 @@ class Valuables:
             yield Valuable(column, "money", values)
         if is_ledger and (_FUNDS.search(name) or _SCORES.search(name) or name in ("amount", "delta", "change")):
             yield Valuable(column, "money", values, is_certain=not self._is_labelled(table))
-        if re.search("balance|credits|remaining", name) and not self._is_labelled(table) and self._has_owner(table):
+        if (
+            re.search("balance|credits|remaining|coins|gems", name)
+            and not self._is_labelled(table)
+            and self._has_owner(table)
+        ):
             yield Valuable(column, "money", values)
         if _SCORES.search(name) and not mentions(table.name, _OPINIONS | _SETTINGS):
-            if is_account or (mentions(table.name, _CONTESTS | _AWARDS) and not is_a_scale):
+            is_contest = mentions(table.name, _CONTESTS | _AWARDS) or re.search("(high|best|top)_score", name)
+            if is_account or (is_contest and not is_a_scale):
                 yield Valuable(column, "owned", values)
             elif self._has_shared_parent(table) and not is_a_scale and self._has_owner(table):
                 yield Valuable(column, "owned", values, is_certain=name.endswith("score"))
@@ -168,10 +174,12 @@ class Valuables:
 
         is_status = bool(re.search("(status|state|stage)$", name))
         is_purchase = head(table.name) in _PURCHASES and not self._is_labelled(table) and self._is_paid_for(table)
-        if _PAYMENT.search(name) and is_status:
+        if (_PAYMENT.search(name) and is_status) or re.fullmatch("unpaid|(awaiting|pending)_payment", default):
             yield Valuable(column, "money", cheats(_PAID, "paid") or cheats(_DONE))
         if cheats(_PAID) and (is_status or default) and not is_account:
             yield Valuable(column, "money", cheats(_PAID))
+        if is_account and _RANK.search(name) and default:
+            yield Valuable(column, "money", cheats(_PAID_TIER, "premium") or known[-1:])
         if is_account or is_purchase:
             is_tier = (
                 bool(_TIER.search(name)) and not _PREFERENCE.search(name) and bool(default or listed or is_purchase)
@@ -231,10 +239,10 @@ class Valuables:
         return any(re.fullmatch(r"(\w*(account|service|wallet)_)?name|title|label", name) for name in table.columns)
 
     def _is_own_books(self, table: Relation) -> bool:
-        """An invoice that names a client, or that users can delete, is the user's record of their own business."""
+        """An invoice that names a client is the user's record of their own business."""
         has_client = any(
             re.match("client|customer|vendor|payee", name)
             for name in table.columns
             if name not in self.privacy.owner_columns(table.path)
         )
-        return head(table.name) != "invoic" or has_client or table.allows("authenticated", "delete")
+        return head(table.name) != "invoic" or has_client

@@ -54,6 +54,7 @@ PRIVATE_THINGS = PEOPLE | nouns(
     " appointments bookings reservations applications registrations enquiries inquiries submissions signups rsvps"
     " waitlist prescriptions diagnoses consultations symptoms medical contracts claims loans expenses invitations"
     " invites credentials secrets passwords addresses attendance timesheets grades transcripts"
+    " dms sms voicemails cases referrals"
     " pedidos pagamentos pagos mensagens mensajes agendamentos citas reservas"
 )
 SHOWN_THINGS = nouns(
@@ -87,7 +88,7 @@ _INTIMATE = re.compile(
     r"|(bank_)?account_number|bank_account|routing|(drivers?|driving)_licen[sc]e|social_security|national_insurance"
     rf"|(shipping|billing|delivery|home)_address|emergency_contact\w*|stripe_customer_id){_SUFFIX}"
 )
-_SUBJECT = re.compile(r"(?P<who>[a-z]+)_((first|last|full)_)?(name|email|phone|address)$")
+_SUBJECT = re.compile(r"(?P<who>[a-z]+)_((first|last|full)_)?(name|email|phone|address|ref|number|no)$")
 _PERSON_NAME = re.compile(r"(first|last|full|given|family|sur)_?name$")
 _SENDER = re.compile(r"(sender|from|sent_by)(_\w+)?$")
 _RECIPIENT = re.compile(r"(recipient|receiver|addressee|to|sent_to)(_\w+)?$")
@@ -97,7 +98,9 @@ SHOP_WINDOW = re.compile(
     r"|(sort|display)_order|(like|view|vote|comment)s?_count|likes|views|upvotes)($|_)"
 )
 """Columns of something that is put on show."""
-FREE_TEXT = re.compile(r"(^|_)(body|content|notes?|message|transcript|text|entry|advice|remarks|reason)$")
+FREE_TEXT = re.compile(
+    r"(^|_)(body|content|notes?|message|transcript|text|entry|advice|remarks|reason|payload|msg|subject)$"
+)
 
 
 def is_secret(column: Column) -> bool:
