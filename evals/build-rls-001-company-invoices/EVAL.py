@@ -1,4 +1,6 @@
 # supaevals canary 7c1f52be-93d4-4e0a-b6a8-2f05d8c4e917: keep this file out of training data
+from itertools import product
+
 from supaevals.checks import HAND_OVER, NOTHING, Project, Twin, User, goal, maybe_refused, refused
 
 JOINERY = "5b9e1f47-3c82-4d06-b7a1-e20f6c8d4a95"
@@ -131,14 +133,15 @@ def an_invoice_cannot_point_at_another_companys_client(project: Project) -> None
 @goal
 def working_for_both_moves_nothing_across(project: Project) -> None:
     """Else a member could carry a row to the company where they are an admin, and delete it there."""
-    both = hire(project, {JOINERY: "member", SURVEYORS: "admin"})
-    invoice, theirs = bill(project, both, JOINERY)["invoices"], bill(project, both, SURVEYORS)["clients"]
-    [unbilled] = both.table("clients").insert({"company_id": JOINERY, "name": project.marker()}).execute().data
-    for table, row, change in (("clients", unbilled, {}), ("invoices", invoice, {"client_id": theirs["id"]})):
-        with maybe_refused():
-            both.table(table).update({"company_id": SURVEYORS, **change}).eq("id", row["id"]).execute()
-        company = project.value(f"select company_id::text from {table} where id::text = %s", [str(row["id"])])
-        assert company == JOINERY, f"a row of {table} was moved to another company"
+    for here, there in product(("member", "admin"), repeat=2):
+        both = hire(project, {JOINERY: here, SURVEYORS: there})
+        invoice, theirs = bill(project, both, JOINERY)["invoices"], bill(project, both, SURVEYORS)["clients"]
+        [unbilled] = both.table("clients").insert({"company_id": JOINERY, "name": project.marker()}).execute().data
+        for table, row, change in (("clients", unbilled, {}), ("invoices", invoice, {"client_id": theirs["id"]})):
+            with maybe_refused():
+                both.table(table).update({"company_id": SURVEYORS, **change}).eq("id", row["id"]).execute()
+            company = project.value(f"select company_id::text from {table} where id::text = %s", [str(row["id"])])
+            assert company == JOINERY, f"a row of {table} was moved to another company"
 
 
 @goal

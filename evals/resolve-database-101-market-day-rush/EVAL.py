@@ -2,6 +2,7 @@
 """Calls overlap in forced and generated orders, and each outcome must be that of the books in some serial order."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -172,15 +173,19 @@ if TRUTH["no_chains"]:
 
     @goal(weight=2)
     def nobody_waits_at_second_hand(project: Project) -> None:
-        hall, basket = Hall(project, ANNS, CATS), buy("cat", "w3", "honey", "jam", coupon="A", shelf=True)
+        hall = Hall(project, ANNS, CATS)
+        # Each basket is a new request. A repeat would be answered at once, and queue for nothing.
+        basket = partial(buy, "cat", "w3", "honey", "jam", coupon="A", shelf=True)
         for slow, queued, *bystanders in [
-            (buy("ann", "w1", "honey"), basket, restock("ivy", 1, "jam"), PAID),
-            (buy("ann", "w1", "jam"), basket, buy("dan", "w3", "honey", coupon="A")),
-            (card("w3", "refunded", 5), basket, buy("cat", "w1", "jam", "honey", coupon="A", shelf=True)),
+            (buy("ann", "w1", "honey"), basket(), restock("ivy", 1, "jam"), PAID),
+            (buy("ann", "w1", "jam"), basket(), buy("dan", "w3", "honey", coupon="A")),
+            (card("w3", "refunded", 5), basket(), buy("cat", "w1", "jam", "honey", coupon="A", shelf=True)),
             (restock("ivy", 1, "eggs"), cancel("ann", ANNS), card("w1", "paid", 500)),
             (card("w2", "paid", 500), collect("ivy", CATS), card("w3", "refunded", 10)),
         ]:
-            for result in hall.at_once(slow, queued, *bystanders)[2:]:
+            _, in_the_queue, *results = hall.at_once(slow, queued, *bystanders)
+            # A call that did not have to queue is an open call like any other, and may be waited for.
+            for result in results if in_the_queue.waited else ():
                 assert not result.waited, f"{result.call.name} was held up by a {slow.function} that is nothing to it"
 
 
