@@ -30,9 +30,9 @@ def test_a_failure_that_the_references_share_is_not_the_agents(tmp_path):
 
 def test_a_missing_feature_that_one_agent_met_does_not_excuse_the_next(tmp_path):
     with supaevals.start(files_journey(tmp_path / "files")) as attempt:
-        assert attempt.call("execute_sql", query="create extension hypopg; create table t as select hypopg()").failed
+        assert attempt.call("execute_sql", query="create extension rum; create table t as select rum_score()").failed
         attempt.shell("touch 1")
         first = attempt.grade()
         assert (first.outcome, first.score, attempt.closed, attempt.prompt[-1]) == ("passed", 1 / 3, False, "2")
-        assert any("hypopg" in flag for flag in first.flags)
+        assert any("extension rum" in flag for flag in first.flags)
         assert attempt.grade().outcome == "failed"

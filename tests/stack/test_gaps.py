@@ -55,7 +55,7 @@ def incidents(hosted, action):
         ("create extension pg_partman; select create_parent('t')", "pg_partman"),
         ('CREATE /* api */ EXTENSION "pg_graphql" WITH SCHEMA "graphql"; select graphql.resolve(null)', "pg_graphql"),
         ("do $$ begin execute 'create extension ' || 'rum'; end $$; select rum_ts_score(1)", "rum"),
-        ("set session_replication_role = replica; create extension hypopg; select hypopg_reset()", "hypopg"),
+        ("set session_replication_role = replica; create extension hypopg; select hypopg_hide_index(1)", "hypopg"),
         ("create extension pgsodium; security label for pgsodium on schema public is 'x'", "pgsodium"),
         ("create extension wrappers; create foreign data wrapper pay handler stripe_fdw_handler", "wrappers"),
         ("""create extension pg_jsonschema; select json_matches_schema('{"$ref": "b.json"}', '1')""", "pg_jsonschema"),
@@ -72,6 +72,14 @@ def incidents(hosted, action):
 )
 def test_using_an_extension_that_only_we_lack_is_an_incident(hosted, statement, extension):
     assert incidents(hosted, lambda: hosted.sql(statement)) == ([f"The extension {extension}"] if extension else [])
+
+
+def test_a_hypothetical_index_that_plans_no_longer_use_is_an_incident(hosted):
+    hosted.sql("create extension hypopg; create table hypothetical (a int)")
+    create = "select hypopg_create_index('create index on hypothetical (a)');"
+    assert incidents(hosted, lambda: hosted.sql(f"{create} select hypopg_reset()")) == []
+    assert incidents(hosted, lambda: hosted.sql(create)) == ["A hypothetical index after its transaction"]
+    hosted.sql("drop extension hypopg; drop table hypothetical")
 
 
 def test_each_later_use_of_a_missing_extension_is_an_incident_unless_it_is_faked(hosted):

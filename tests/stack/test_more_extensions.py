@@ -1,4 +1,4 @@
-"""pgjwt, pg_jsonschema and index_advisor, which are ours, and PostGIS, which is fetched on first need."""
+"""pgjwt, pg_jsonschema, hypopg and index_advisor, which are ours, and PostGIS, which is fetched on first need."""
 
 import json
 import shutil
@@ -106,6 +106,30 @@ def test_index_advisor_suggests_an_index_and_leaves_none_behind(db):
     assert db.execute("select indexname::text from pg_indexes where tablename = 'loans'").fetchall() == [
         ("loans_pkey",)
     ]
+
+
+def test_a_hypothetical_index_is_planned_with_and_then_only_listed(db):
+    def plan():
+        return str(db.execute("explain select * from loans where reader = 7").fetchall())
+
+    with db.transaction():
+        [(oid, name)] = db.execute("select * from hypopg_create_index('CREATE UNIQUE INDEX i ON loans (reader);')")
+        assert name == f"<{oid}>btree_loans_reader"
+        assert name in plan()
+    assert db.execute("select count(*) from pg_indexes where tablename = 'loans'").fetchone() == (1,)
+    about = "hypopg_relation_size(indexrelid) > 0, hypopg_get_indexdef(indexrelid)"
+    assert db.execute(f"select index_name, table_name, {about} from hypopg_list_indexes").fetchall() == [
+        (name, "loans", True, "CREATE UNIQUE INDEX ON public.loans USING btree (reader)")
+    ]
+    assert [db.execute(f"select hypopg_drop_index({oid})").fetchone() for _ in range(2)] == [(True,), (False,)]
+
+    with db.transaction():
+        db.execute("select hypopg_create_index('create index on loans (reader); create index on loans (title)')")
+        assert db.execute("select count(*) from hypopg()").fetchone() == (2,)
+        assert db.execute("select hypopg_drop_index('loans_pkey'::regclass)").fetchone() == (False,)
+        db.execute("select hypopg_reset()")
+        assert "Seq Scan" in plan()
+    assert db.execute("select * from hypopg_list_indexes").fetchall() == []
 
 
 @pytest.fixture

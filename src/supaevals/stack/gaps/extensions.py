@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +16,7 @@ from supaevals.stack.postgres.extensions import REQUEST_FILES, SHADOW_LOGS
 from supaevals.stack.project import LogEvent, Service, StackProject
 
 _RAISED = re.compile(r" at RAISE$", re.MULTILINE)
+_INDEX_OUTLIVED = "hypopg: in this environment, EXPLAIN uses "
 
 
 @dataclass(frozen=True)
@@ -49,20 +50,21 @@ class MissingExtensions(Service):
                 path.unlink()
         met = {incident.what for incident in self.project.link.faults.unbuilt}
         refused = [name for name in REFUSED_IN_STORED_ATTEMPTS if gap_name(name) in met and name not in self.created]
-        for event in self._new_errors() if self.created or refused else ():
+        for event in self._new_events() if self.created or refused else ():
+            at = time.monotonic() - (time.time() - event.timestamp.timestamp())
+            if event.message.startswith(_INDEX_OUTLIVED) and "hypopg" in self.created:
+                self.project.link.faults.unbuilt.append(Incident("A hypothetical index after its transaction", at))
+            if not _is_own_error(event):
+                continue
             lacked = extensions_lacked(event.message, self.created)
             lacked += [name for name in refused if lacks(event.message, REFUSED_IN_STORED_ATTEMPTS[name])]
             for name in lacked:
-                at = time.monotonic() - (time.time() - event.timestamp.timestamp())
                 self.project.link.faults.unbuilt.append(Incident(gap_name(name), at, error=event.message))
                 text = str(event.attributes.get("parsed.query", ""))
                 self.failures.append(FailedSql(gap_name(name), text, event.timestamp))
 
-    def _new_errors(self) -> Iterator[LogEvent]:
-        """Yield PostgreSQL's own new errors, but not those from `raise exception`, which can imitate any error."""
-        for event in postgres_events(b"".join(self._new_logs()).decode(errors="replace"), self.project.ref):
-            if event.severity == "ERROR" and not _RAISED.search(str(event.attributes.get("parsed.context", ""))):
-                yield event
+    def _new_events(self) -> Iterable[LogEvent]:
+        return postgres_events(b"".join(self._new_logs()).decode(errors="replace"), self.project.ref)
 
     def _new_logs(self) -> Iterator[bytes]:
         for path in sorted(self.project.db.sockets.glob(SHADOW_LOGS)):
@@ -71,6 +73,11 @@ class MissingExtensions(Service):
         if self.project.db.log.exists():
             text, self.log_bytes_read = _read_end(self.project.db.log, self.log_bytes_read)
             yield text
+
+
+def _is_own_error(event: LogEvent) -> bool:
+    """Whether it is PostgreSQL's own error, and not one from `raise exception`, which can imitate any error."""
+    return event.severity == "ERROR" and not _RAISED.search(str(event.attributes.get("parsed.context", "")))
 
 
 def _read_end(path: Path, start: int) -> tuple[bytes, int]:
