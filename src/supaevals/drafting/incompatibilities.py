@@ -25,6 +25,7 @@ _REMOTE_IMPORT = re.compile(
 )
 _SECRET = re.compile(rb"""\benv\.get\(\s*["'](?!SUPABASE_|SB_REGION|SB_EXECUTION_ID|DENO_)(\w+)""")
 _NOT_BUILT = 501
+_REGISTRY_ERROR = "REGISTRY_ERROR"
 
 
 def incompatibilities(app: App) -> list[str]:
@@ -75,19 +76,24 @@ def _of_functions(served: Served, app: App, probes: dict[str, SeedFunction]) -> 
     """A function stops at its first missing import, so each import of one that stops is then tried alone."""
     with httpx.Client(base_url=f"{served.endpoints.api_url}/functions/v1/", timeout=_SECONDS, trust_env=False) as api:
         faults: dict[str, str | None] = {}
+        unfetched: set[str] = set()
 
         def fault(slug: str) -> str | None:
             if slug not in faults:
                 try:
                     answer = api.options(slug)
-                    is_broken = answer.status_code == _NOT_BUILT or "BOOT_ERROR" in answer.text
+                    code = answer.headers.get("sb-error-code")
+                    is_broken = answer.status_code == _NOT_BUILT or code in ("BOOT_ERROR", _REGISTRY_ERROR)
+                    unfetched.update([slug] if code == _REGISTRY_ERROR else [])
                     faults[slug] = answer.json().get("message") if is_broken else None
                 except (httpx.HTTPError, ValueError) as error:
                     faults[slug] = f"it gave no proper answer ({type(error).__name__})"
             return faults[slug]
 
         for function in (function for function in app.seed.functions if fault(function.slug)):
-            missing = [name for name in _remote_imports(function) if fault(probes[name].slug)]
+            # A registry's failure says nothing about any one import.
+            suspects = [] if function.slug in unfetched else _remote_imports(function)
+            missing = [name for name in suspects if fault(probes[name].slug)]
             causes = [f"{name} cannot be imported here" for name in missing] or [str(fault(function.slug))]
             yield from (f"{app.folder}/functions/{function.slug}: {cause}" for cause in causes)
 

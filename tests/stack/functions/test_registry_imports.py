@@ -5,14 +5,16 @@ import json
 import pytest
 
 from supaevals.attempt.start import start
+from supaevals.catalog.app import read_app
 from supaevals.core.project import Seed
+from supaevals.drafting.incompatibilities import incompatibilities
 from supaevals.stack.functions.deno import install_runtime
 from supaevals.stack.local.machine import Machine
 from supaevals.stack.stack import prepare, serve
 from supaevals.toolchain.tools import tool
 from tests.stack.functions.test_deploying import call, deploy
 from tests.support.attempts import play
-from tests.support.cli import supaevals, write_eval
+from tests.support.cli import supaevals, write_eval, write_files
 from tests.support.projects import Hosted
 from tests.support.registry import own_registry
 
@@ -68,6 +70,8 @@ def test_every_spelling_loads_the_version_that_it_asks_for(registry, hosted, api
         "https://cdn.jsdelivr.net/npm/@acme/kit@1.0.0/+esm": "@acme/kit 1.0.0",
         "https://unpkg.com/@acme/kit@1/dist/raw.js": "part 1.0.0",
         "https://unpkg.com/@acme/kit@2/dist/raw.js": "part 2.0.0",
+        "https://ga.jspm.io/npm:@acme/kit@1.0.0/dist/raw.js": "part 1.0.0",
+        "https://cdn.esm.sh/v135/*@acme/kit@2": "@acme/kit 2.0.0",
         "mapped/sub": "sub 1",
         "part": "part 1.0.0",
         "jsr:@acme/tool@1": "@jsr/acme__tool 1.0.0",
@@ -87,6 +91,20 @@ def test_every_spelling_loads_the_version_that_it_asks_for(registry, hosted, api
     assert not [path for path in registry.seen if path.startswith(("zod", "native/"))]
 
 
+def test_a_cdn_gives_a_commonjs_package_its_named_exports(registry, hosted, api):
+    made = "for (const name of ['one', 'two', 'three', 'four']) module.exports[name] = name"
+    registry.publish("looped", files={"index.js": made}, type="commonjs")
+    compiled = "exports.__esModule = true; exports.default = 'main'"
+    registry.publish("compiled", files={"index.js": compiled}, type="commonjs")
+    code = """import whole, { one, two as second, OnlyAType } from "https://esm.sh/looped";
+        import * as $ from "https://cdn.skypack.dev/looped@1";
+        import main from "https://esm.sh/compiled";
+        const { four } = await import("https://esm.run/looped");
+        Deno.serve((_: OnlyAType) => Response.json([whole.one, one, second, $.three, four, main]))"""
+    deploy(api, "named", {"index.ts": code})
+    assert call(hosted, "named").json() == ["one", "one", "two", "three", "four", "main"]
+
+
 def test_a_package_can_start_the_server(registry, hosted, api):
     server = (
         "delete process.env.DEBUG; require('http').createServer((_, response) => response.end('served')).listen(3000)"
@@ -94,6 +112,14 @@ def test_a_package_can_start_the_server(registry, hosted, api):
     registry.publish("server", files={"index.js": server}, type="commonjs")
     deploy(api, "server", {"index.ts": "import 'npm:server'"})
     assert call(hosted, "server").text == "served"
+
+
+@pytest.mark.slow
+def test_a_dead_registry_is_among_an_apps_incompatibilities(registry, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "down", True)
+    files = {"config.toml": "", "functions/mail/index.ts": SAYS_KIT.format("unheard")}
+    [found] = incompatibilities(read_app(write_files(tmp_path, files)))
+    assert "functions/mail: The function's packages could not be fetched" in found
 
 
 def test_what_does_not_exist_fails_the_deploy_and_a_dead_registry_is_our_fault(registry, hosted, api, monkeypatch):

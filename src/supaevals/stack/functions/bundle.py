@@ -3,14 +3,15 @@
 import asyncio
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from supaevals.core.errors import HarnessError
-from supaevals.stack.functions import registry_imports
-from supaevals.stack.functions.deno import ROOT, run_deno
+from supaevals.stack.functions import commonjs, registry_imports
+from supaevals.stack.functions.deno import PACKAGES, ROOT, run_deno
 from supaevals.stack.functions.packages import STAND_INS, ImportUnavailable, offline_copy, registry_import
 from supaevals.stack.functions.source import Imports, Rejected, Source
 from supaevals.stack.npm.requests import RegistryFailed, Wanted
@@ -30,6 +31,8 @@ class Bundle:
     """The folder of the packages that came from the registry, if any did."""
     inexact: set[str] = field(default_factory=set)
     """The imports, as they are written, that may export less here than on Supabase."""
+    modules: dict[str, str] = field(default_factory=dict)
+    """Code that loading the function needs, by its path below `/`."""
 
 
 async def bundle(project: StackProject, source: Source) -> Bundle:
@@ -42,14 +45,19 @@ async def bundle(project: StackProject, source: Source) -> Bundle:
     copies = {to: offline_copy(to) for to in remote if to not in fetched}
     inexact = {to for to, copy in copies.items() if copy.startswith(STAND_INS)}
     installed = await registry_imports.install(project.link, fetched, set(source.imports.needed)) if fetched else None
+    modules: dict[str, str] = {}
     for to, found in fetched.items():
         copies[to] = registry_imports.installed_copy(found, installed) if installed else offline_copy(to)
         if installed and registry_imports.is_converted_by_cdn(found, installed):
             inexact.add(to)
+            path = PACKAGES / f"converted-{len(modules)}.mjs"
+            modules[str(path.relative_to("/"))] = commonjs.converted(copies[to], _names_taken(source, written, to))
+            copies[to] = path.as_uri()
     return Bundle(
         {module: {name: copies.get(to, to) for name, to in imports.items()} for module, imports in written.items()},
         installed.folder if installed else None,
         {name for imports in written.values() for name, to in imports.items() if to in inexact},
+        modules,
     )
 
 
@@ -62,6 +70,12 @@ async def fetch_ahead(project: StackProject, source: Source) -> None:
 
 def url(path: str) -> str:
     return (ROOT / path).as_uri()
+
+
+def _names_taken(source: Source, written: Mapping[str, Mapping[str, str]], target: str) -> set[str]:
+    specifiers = {name for imports in written.values() for name, to in imports.items() if to == target}
+    files = (content.decode(errors="replace") for content in source.files.values())
+    return {name for code in files for each in specifiers if each in code for name in commonjs.names_taken(code, each)}
 
 
 def _may_need_registry(source: Source) -> bool:

@@ -91,8 +91,8 @@ async def run_deno(
                 read |= {str(PACKAGES / name): packages / name} if packages else {}
             read[str(RUNTIME)] = Path(__file__).parent / "runtime"
             for name, text in serving.items():
-                read[f"/{name}"] = Path(temporary, name)
-                Path(temporary, name).write_text(text, encoding="utf-8")
+                read[f"/{name}"] = Path(temporary, PurePosixPath(name).name)
+                read[f"/{name}"].write_text(text, encoding="utf-8")
         confinement = Confinement((tool("deno"),), read, env=_ENV, cwd=str(ROOT / source.home), network=bool(serving))
         command = confinement.command("deno", *arguments)
         process = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, limit=1 << 17)

@@ -8,7 +8,10 @@ from supaevals.stack.functions.deno import RUNTIME
 from supaevals.stack.functions.source import Rejected
 from supaevals.stack.npm.requests import JSR_SCOPE, Wanted, pinned_versions
 
-_CDN = r"https?://(?:esm\.sh(?:/v\d+|/stable)?|esm\.run|cdn\.skypack\.dev|cdn\.jsdelivr\.net/npm|unpkg\.com)/"
+_CDN = (
+    r"https?://(?:(?:cdn\.)?esm\.sh/(?:v\d+/|stable/)?\*?|(?:ga\.jspm\.io|jspm\.dev|dev\.jspm\.io)/(?:npm:)?"
+    r"|(?:esm\.run|cdn\.skypack\.dev|cdn\.jsdelivr\.net/npm|unpkg\.com)/)"
+)
 _NAME_VERSION_PATH = r"(?P<name>(?:@[^/@]+/)?[^/@]+)(?:@(?P<version>[^/]+))?(?P<path>/.*)?"
 _PACKAGE = re.compile(
     rf"(?:(?P<jsr>jsr:/?|https://esm\.sh/jsr/)|(?P<land>https?://deno\.land/(?:x/)?)|npm:/?|{_CDN}){_NAME_VERSION_PATH}"

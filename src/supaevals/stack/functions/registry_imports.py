@@ -44,7 +44,7 @@ def installed_copy(imported: PackageImport, installed: Installed) -> str:
 
 def is_converted_by_cdn(imported: PackageImport, installed: Installed) -> bool:
     """Whether a CDN would turn the package's CommonJS into a module, and so may export names that Deno misses."""
-    place = installed.places.get(imported.package)
+    place = None if imported.path.endswith(".json") else installed.places.get(imported.package)
     return bool(place and imported.from_cdn and _manifest(installed.folder / place).get("type") != "module")
 
 

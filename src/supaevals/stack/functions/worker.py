@@ -103,7 +103,7 @@ class Worker:
             before = STAND_INS + ("node-http.js" if bundled.packages else "nothing.js")
             imports = {"entrypoint": url(source.entrypoint), "before-packages": before}
             config = {"nodeModulesDir": "manual", "imports": imports, "scopes": bundled.scopes}
-            serving = {"deno.json": json.dumps(config), "worker.json": json.dumps(self._settings())}
+            serving = {"deno.json": json.dumps(config), "worker.json": json.dumps(self._settings()), **bundled.modules}
             deno = run_deno(self.project, source, *self._arguments(), serving=serving, packages=bundled.packages)
             async with deno as self._deno:
                 await self._supervise(self._deno)
