@@ -22,9 +22,10 @@ revoke all on function total from public, anon;
 """
 
 
-def dump(project):
+def dump(project, *options):
     program = Confinement(tools=(tool("postgres"),))
-    done = project.stack.sandbox.run(program, "pg_dump", "--schema=public", "--restrict-key=k", project.at.db_url)
+    options = ("--schema=public", "--restrict-key=k", *options)
+    done = project.stack.sandbox.run(program, "pg_dump", *options, project.at.db_url)
     assert done.status == 0, done.stderr
     return done.stdout
 
@@ -32,10 +33,14 @@ def dump(project):
 def test_a_project_made_from_a_dump_gives_the_same_dump():
     with hosted_project(ORIGINAL) as original:
         text = dump(original)
+        others = [dump(original, "--clean", "--use-set-session-authorization"), dump(original, "-cC", "--if-exists")]
     assert all(part in text for part in ("CREATE SCHEMA public;", "\\restrict", "FOR ROLE supabase_admin", "COPY "))
     with hosted_project(text) as copy:
         assert dump(copy) == text
         assert copy.sql("select has_table_privilege('anon', 'wages', 'select')") == [(False,)]
+    for other in others:
+        with hosted_project(other) as copy:
+            assert dump(copy) == text
 
 
 def test_every_extension_line_of_a_schema_dump_loads():
