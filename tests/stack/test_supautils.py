@@ -71,9 +71,10 @@ def test_the_management_api_gives_the_same_refusal(hosted):
     assert RESERVED.format("anon") in answer.json()["message"]
 
 
-def test_a_reserved_role_cannot_be_dropped(session):
+@pytest.mark.parametrize("role", ["anon", "authenticator"])
+def test_a_reserved_role_cannot_be_dropped(session, role):
     with pytest.raises(psycopg.errors.DependentObjectsStillExist):
-        session.execute("drop owned by anon; drop role anon")
+        session.execute(f"drop owned by {role}; drop role {role}")
 
 
 @pytest.mark.parametrize(
@@ -89,6 +90,11 @@ def test_a_reserved_role_cannot_be_dropped(session):
         "alter publication supabase_realtime add tables in schema public",
         "do $$ begin create event trigger e on sql_drop execute function note(); end $$; drop event trigger e",
         "analyze",
+        "alter role authenticator set auto_explain.log_analyze = on; alter role postgres set deadlock_timeout = '2s'",
+        "alter role postgres set pg_stat_statements.track = 'all'; alter role postgres set log_temp_files = 0",
+        "comment on extension pgcrypto is 'Hashes'; alter extension pgcrypto set schema public",
+        'drop extension "uuid-ossp"; drop extension pgcrypto; select vault.create_secret(current_user)',
+        "create extension pg_buffercache; create extension vector version '0.8.0'",
     ],
 )
 def test_what_is_allowed(session, statement):

@@ -31,6 +31,7 @@ _ALSO_TRUSTED = [
     "earthdistance",
     "insert_username",
     "moddatetime",
+    "pg_buffercache",
     "pg_prewarm",
     "pg_stat_statements",
     "pg_walinspect",
@@ -71,6 +72,8 @@ def _assemble(folder: Path) -> None:
     shutil.copytree(_OWN, folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
     for name in _ALSO_TRUSTED:
         _set(folder / f"{name}.control", "trusted = true")
+    # Migrations name the version that Supabase has. Its SQL is the same as that of the next one.
+    shutil.copyfile(folder / "vector--0.8.1.sql", folder / "vector--0.8.0.sql")
     _add_pgmq(folder)
     _add_pgtap(folder)
     for script in folder.glob("*--*.sql"):

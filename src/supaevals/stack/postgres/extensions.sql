@@ -27,6 +27,13 @@ end $$;
 create event trigger hand_over_extension on ddl_command_end when tag in ('CREATE EXTENSION')
   execute function _platform.hand_over_extension();
 
+-- Every project has these two, and migrations move and drop them. Only the scripts before this one need pgcrypto.
+drop extension pgcrypto;
+set role postgres;
+create extension pgcrypto with schema extensions;
+create extension "uuid-ossp" with schema extensions;
+reset role;
+
 -- Asks the stack process for PostGIS, and waits until it is there. postgis.py is the other side.
 create function _platform.fetch_postgis() returns void
 language plpgsql set search_path = pg_catalog, pg_temp as $$

@@ -31,13 +31,23 @@ grant supabase_auth_admin, supabase_storage_admin, supabase_realtime_admin to po
 grant set on parameter
   session_replication_role, log_lock_waits, log_min_duration_statement, log_min_messages, log_statement,
   track_io_timing, track_functions, safeupdate.enabled, plan_filter.statement_cost_limit,
+  deadlock_timeout, log_duration, log_min_error_statement, log_parameter_max_length, log_replication_commands,
+  log_temp_files, wal_compression,
+  pg_stat_statements.track, pg_stat_statements.track_planning, pg_stat_statements.track_utility,
+  auto_explain.log_analyze, auto_explain.log_buffers, auto_explain.log_format, auto_explain.log_level,
+  auto_explain.log_parameter_max_length, auto_explain.log_settings, auto_explain.log_timing, auto_explain.log_triggers,
+  auto_explain.log_verbose, auto_explain.log_wal, auto_explain.sample_rate,
   auto_explain.log_min_duration, auto_explain.log_nested_statements, pg_net.batch_size, pg_net.ttl,
   pgaudit.log, pgaudit.log_catalog, pgaudit.log_client, pgaudit.log_level, pgaudit.log_relation, pgaudit.log_rows,
   pgaudit.log_statement, pgaudit.log_statement_once, pgaudit.role,
   pgrst.db_aggregates_enabled, pgrst.db_anon_role, pgrst.db_extra_search_path, pgrst.db_hoisted_tx_settings,
   pgrst.db_max_rows, pgrst.db_plan_enabled, pgrst.db_pre_config, pgrst.db_pre_request, pgrst.db_root_spec,
-  pgrst.db_schemas, pgrst.db_tx_end, pgrst.openapi_mode, pgrst.server_timing_enabled
+  pgrst.db_schemas, pgrst.db_tx_end, pgrst.openapi_mode, pgrst.server_timing_enabled,
+  pgrst.db_prepared_statements, pgrst.db_use_legacy_gucs
   to postgres;
+
+-- Any role may set this already. The grant keeps postgres from dropping these roles, as it cannot revoke it.
+grant set on parameter application_name to anon, authenticated, service_role, authenticator;
 
 -- Supabase allows those through an extension, so its catalog lists none, and the CLI warns in every diff of any that
 -- it finds. Postgres itself opens the catalog by its OID.
@@ -61,7 +71,6 @@ alter role supabase_admin set search_path = pg_catalog;
 alter role supabase_admin set pg_stat_statements.track = none;
 
 create schema extensions authorization postgres;
-create extension "uuid-ossp" with schema extensions;
 create extension pgcrypto with schema extensions;
 create extension pg_stat_statements with schema extensions;
 grant all on all routines in schema extensions to postgres with grant option;
