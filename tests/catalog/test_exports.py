@@ -46,6 +46,20 @@ def test_an_export_keeps_its_columns_and_shows_its_source_and_level(tmp_path, te
 
 
 @pytest.mark.parametrize(
+    ("columns", "source"),
+    [
+        ({"error_severity": "ERROR"}, "postgres_logs"),
+        ({"method": "GET", "path": "/rest/v1/notes", "status_code": 200}, "edge_logs"),
+        ({"method": "GET", "status_code": 200, "function_id": "f", "execution_time_ms": 9}, "function_edge_logs"),
+        ({"function_id": "f", "event_type": "Boot"}, "function_logs"),
+        ({"msg": "request completed", "path": "/token"}, "auth_logs"),
+    ],
+)
+def test_the_columns_of_a_dashboard_page_show_the_source(tmp_path, columns, source):
+    assert logs_of(tmp_path, json.dumps({"timestamp": 1767261600, **columns}))[0].source == source
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ('\n{"timestamp": 1767261600}', ":2: source is missing; add one"),

@@ -33,6 +33,11 @@ _SIGNS = (
     ("edge_logs", {"request", "response"}),
     ("auth_logs", {"component", "msg"}),
     ("storage_logs", {"req", "res"}),
+    # The dashboard's own pages select a few attributes as columns.
+    ("function_logs", {"function_id", "event_type"}),
+    ("postgres_logs", {"error_severity"}),
+    ("edge_logs", {"method", "status_code"}),
+    ("auth_logs", {"msg", "path"}),
 )
 """An export of one table names no source. These attributes tell which it is."""
 _WRAPPERS = ("result", "data")
