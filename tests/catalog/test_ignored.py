@@ -103,6 +103,19 @@ def test_the_repository_around_an_eval_counts_unless_it_ignores_the_whole_eval(t
     assert workspace_of(read_eval(folder)) == [".env", "c.sql", "ok/.gitignore", "ok/b.key"]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"evals/one/.gitignore": ".env"},
+        {"evals/.gitignore": ".env"},
+        {".git/config": "[core]\nexcludesFile = mine", "mine": ".env"},
+    ],
+)
+def test_an_env_file_stays_out_wherever_its_rule_is(tmp_path, rules):
+    local = write_files(tmp_path, {"evals/one/local/.env": "KEY=1", **rules}) / "evals/one/local"
+    assert ignored_in(local) == {local / ".env"}
+
+
 def test_a_workspace_may_be_a_link_to_an_app(tmp_path):
     folder = write_eval(tmp_path / "mine", CHECKS)
     (folder / "local").symlink_to(write_files(tmp_path / "app", {".gitignore": ".env", ".env": "", "a.ts": ""}))

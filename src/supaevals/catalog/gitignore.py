@@ -39,12 +39,13 @@ def rules_in(folder: Path) -> list[Rule]:
 
 
 def users_rules(base: Path) -> list[Rule]:
-    """The rules of the user's own ignore file, which apply in every repository."""
+    """The rules of the user's own ignore file, which git's settings or the repository's may name."""
     home = Path(os.path.expanduser("~"))  # noqa: PTH111  Path.home raises for a user who has none.
     settings = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "git")
-    text = f"{_read(settings / 'config')}\n{_read(home / '.gitconfig')}"
+    configs = (settings / "config", home / ".gitconfig", *(each / "config" for each in _git_folders(base)))
+    text = "\n".join(map(_read, configs))
     named = re.findall(r'(?im)^\s*excludesfile\s*=\s*"?([^"#;\r\n]*[^"#;\s])', text)
-    return list(_read_rules(Path(os.path.expanduser(named[-1])) if named else settings / "ignore", base))  # noqa: PTH111
+    return list(_read_rules(base / os.path.expanduser(named[-1]) if named else settings / "ignore", base))  # noqa: PTH111
 
 
 def to_regex(glob: str) -> re.Pattern[str]:

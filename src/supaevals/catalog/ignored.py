@@ -95,12 +95,13 @@ def _stray(folder: Path, *, is_top: bool = True) -> Iterator[Path]:
 def _rules_above(folder: Path) -> tuple[list[Rule], list[Rule]]:
     """The rules from outside a resolved folder: those for any file, and those for `.env` files.
 
-    The user's own ignore file counts only for the latter, so that an eval is the same for the whole team.
+    The user's own ignore file counts only for the latter, so that an eval is the same for the whole team. So does a
+    .gitignore in the two folders above, such as the eval's, when they are in no repository.
     """
     if any(map(folder.is_relative_to, (*_SHIPPED, cache_dir().resolve()))):
         return [], []  # Where the package or the cache happens to lie says nothing about these evals.
     root = next((each for each in folder.parents if os.path.lexists(each / GIT)), None)
-    above = [each for each in reversed(folder.parents) if root and each.is_relative_to(root)]
+    above = [each for each in reversed(folder.parents) if each.is_relative_to(root)] if root else folder.parents[1::-1]
     way = [*above[1:], folder]
 
     def telling(rules: list[Rule]) -> list[Rule]:
@@ -109,4 +110,4 @@ def _rules_above(folder: Path) -> tuple[list[Rule], list[Rule]]:
 
     rules = telling([rule for each in above for rule in rules_in(each)])
     in_repository = root or os.path.lexists(folder / GIT)
-    return rules, (telling(users_rules(root or folder)) if in_repository else []) + rules
+    return rules if root else [], (telling(users_rules(root or folder)) if in_repository else []) + rules
