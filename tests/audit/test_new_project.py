@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from supaevals.audit.audit import audit
+from supaevals.audit.fixes.proof import add_fixes
 from supaevals.audit.intent import Intent
+from supaevals.audit.project_copy import ProjectCopy
 from tests.support.projects import hosted_project
 
 TABLES = """
@@ -42,7 +44,9 @@ def test_a_self_made_admin_is_found_and_the_suggested_fix_ends_it(profiles_are_m
 
         (finding,) = escalations()
         assert f"can {step} their own row of public.profiles, and then read rows of public.todos" in finding.summary
-        project.sql(finding.fix)
+        report = audit(project.at.db_url, Intent())
+        add_fixes(report, ProjectCopy(project.at, Intent(), None, []))
+        project.sql(next(each.fix for each in report.findings if each.object == finding.object))
         assert escalations() == []
 
 

@@ -1,6 +1,6 @@
 """Runs an audit: probes the database, asks the advisors and compares the migrations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -59,13 +59,18 @@ def audit(url: str, intent: Intent, migrations: Path | None = None, *, side_effe
 
 
 def audit_database(
-    connection: psycopg.Connection[Any], intent: Intent, *, side_effects: bool, schemas: Sequence[str] | None = None
+    connection: psycopg.Connection[Any],
+    intent: Intent,
+    *,
+    side_effects: bool,
+    schemas: Sequence[str] | None = None,
+    only: Collection[str] | None = None,
 ) -> Report:
     """Probe the database, and ask the advisors. `schemas` are those that a folder's config serves."""
     report = Report(name_of(connection), answers_file=str(intent.path))
     with safe_session(connection) as session:
         catalog = replace(read_catalog(session), api_schemas=served_schemas(session, intent, schemas))
-        _probe(report, session, catalog, intent, side_effects)
+        _probe(report, session, catalog if only is None else _narrowed(catalog, only), intent, side_effects)
     _ask_advisors(report, connection, catalog, intent)
     report.notes += [_NO_PUBLIC] * ("public" not in catalog.api_schemas)
     return report
@@ -104,6 +109,18 @@ def _probe(report: Report, session: SafeSession, full_catalog: Catalog, intent: 
     report.access = matrix(readable, context, survey, detectors.classifier.all)
     report.unchecked += _untried_notes(session, survey)
     report.tables = _tables(full_catalog, effects)
+
+
+def _narrowed(catalog: Catalog, names: Collection[str]) -> Catalog:
+    """Leave only the rights on these objects to be tried, and reads of other tables, on which judgements depend."""
+    relations = {
+        path: each
+        if path in names
+        else replace(each, rights=[right for right in each.rights if each.is_table and right.endswith(" select")])
+        for path, each in catalog.relations.items()
+    }
+    routines = [each if each.path in names else replace(each, callers=[]) for each in catalog.routines]
+    return replace(catalog, relations=relations, routines=routines)
 
 
 def _ask_advisors(report: Report, connection: psycopg.Connection[Any], catalog: Catalog, intent: Intent) -> None:

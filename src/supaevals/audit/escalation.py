@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import cast
 
-from supaevals.audit import fixes
+from supaevals.audit import remedies
 from supaevals.audit.findings import Cause, Finding
 from supaevals.audit.foreign_access import is_served
 from supaevals.audit.privacy import Privacy
@@ -127,7 +127,7 @@ class Escalations:
             why=f"The rules for {probe.path} trust {column.name}, which users can write.",
             exposures=(Exposure("owner", (cast(Verb, how),), "rights", (column.name,)),),
             cause=self._cause(table, how),
-            fix=fixes.for_column(table, column.name),
+            advice=remedies.FOR_COLUMN,
         )
 
     def _cause(self, table: Relation, verb: str) -> Cause:
@@ -162,7 +162,6 @@ class Escalations:
         other = next(real, invented_id(NEIGHBOUR if actor.name == STRANGER else 1))
         if is_personal and probe.hands_over(row, owner, other) and self.session.last:
             summary = f"A user can hand their row of {table.path} to someone else, in whose name it then stands."
-            fix = f"Give the update policy: with check ({identifier(owner)} = (select auth.uid()))"
             yield Finding(
                 table.path,
                 summary,
@@ -171,7 +170,7 @@ class Escalations:
                 why=f"No policy checks {owner} after an update.",
                 exposures=(Exposure("owner", ("update",), "owned", (owner,)),),
                 cause=self._cause(table, "update"),
-                advice=fix,
+                advice=remedies.FOR_HAND_OVER,
             )
 
     @cached_property

@@ -69,7 +69,7 @@ class Finding:
     """Who can do what. The severity, the page's plain sentences and the lines for audit.yaml all come from these."""
     cause: Cause = Cause()
     fix: str | None = None
-    """SQL that runs as it is. Prose belongs in `advice`."""
+    """SQL that runs as it is, and that was proved on a copy. Only `fixes` sets it. Prose belongs in `advice`."""
     advice: str = ""
     """What to do if there is no SQL, or what to know before running it."""
     proved: bool = True

@@ -12,6 +12,7 @@ from supaevals.audit.answers import apply_answers
 from supaevals.audit.edge_functions.probe import probe_functions
 from supaevals.audit.edge_functions.source import stand_in_secrets
 from supaevals.audit.findings import Finding, Location, Question, Report
+from supaevals.audit.fixes.proof import add_fixes
 from supaevals.audit.intent import FUNCTIONS, Intent
 from supaevals.audit.locations import add_locations, definitions, in_repository
 from supaevals.audit.project_copy import ProjectCopy, copy_of_seed
@@ -51,6 +52,7 @@ def audit_folder(folder: Path, answers: Path | None = None) -> Iterator[tuple[Re
     with copy_of_app(app, intent) as copy:
         intent.checks_names = not copy.left_out
         report = copy.audit()
+        add_fixes(report, copy)
         # This comes last, because it commits its marked rows.
         try:
             probe_functions(report, copy.at, app.seed.functions)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from supaevals.audit import fixes
+from supaevals.audit import remedies
 from supaevals.audit.detectors.function_writes import FunctionWrites
 from supaevals.audit.detectors.rules import Rules
 from supaevals.audit.findings import Cause, Finding, Kind
@@ -41,19 +41,25 @@ class FindingWriter:
         owner = self.privacy.owner_column(first.table)
         kind: Kind = "access"
         if first.audience == FORGER:
-            kind, fix = "metadata", fixes.Remedy(fix=None, advice=fixes.USE_APP_METADATA)
+            kind, advice = "metadata", remedies.USE_APP_METADATA
         elif relation:
-            fix = fixes.for_relation(relation, self.rules.effects, first.verb, first.actor.role, owner)
+            advice = remedies.for_relation(relation)
         else:
-            schema, _, function = first.object.partition(".")
-            fix = fixes.for_function(schema, function, first.actor.role)
+            advice = remedies.FOR_FUNCTION
             kind = "access" if all(each.verb == "select" for each in group) else "function-write"
         table = None if first.table == first.object else first.table
         cause = Cause(owner, self.policies(group), function=None if relation else first.object, table=table)
         exposures = tuple(dict.fromkeys(map(self.exposure, group)))
         why = self._why(first, cause.policies)
         return Finding(
-            first.object, sentence(group), kind, self.proof(first), why=why, exposures=exposures, cause=cause, **fix
+            first.object,
+            sentence(group),
+            kind,
+            self.proof(first),
+            why=why,
+            exposures=exposures,
+            cause=cause,
+            advice=advice,
         )
 
     def proof(self, access: ForeignAccess) -> str:

@@ -1,6 +1,6 @@
 """A disposable copy of a project in a sandbox, on which SQL can be applied and the audit run again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 
@@ -33,17 +33,18 @@ class ProjectCopy:
     left_out: list[str]
     """A sentence on each part of the project that did not load."""
 
-    def audit(self, after: str = "") -> Report:
+    def audit(self, after: str = "", only: Collection[str] | None = None) -> Report:
         """Audit the database as it is after this SQL, which is then rolled back. Triggers and webhooks really run.
 
-        Raises InputError, with the database's message, if the SQL fails. The SQL must not commit.
+        Raises InputError, with the database's message, if the SQL fails. The SQL must not commit. With `only`,
+        the report can be relied on only for those objects.
         """
         with connect(self.at.db_url) as connection, explained_failures(), connection.transaction(force_rollback=True):
             try:
                 connection.execute(after.encode())
             except psycopg.Error as error:
                 raise InputError(error.diag.message_primary or str(error)) from error
-            report = audit_database(connection, self.intent, side_effects=True, schemas=self.schemas)
+            report = audit_database(connection, self.intent, side_effects=True, schemas=self.schemas, only=only)
         apply_answers(report, self.intent)
         return report
 

@@ -32,6 +32,11 @@ def schema_only(url: str) -> str:
     )
 
 
+def holds_secret(sql: str) -> bool:
+    """Whether the SQL has what looks like a key, or the mark of one that was taken out of a copy."""
+    return "REDACTED" in sql or bool(_SECRETS.search(sql))
+
+
 def _dump(url: str, schemas: list[str]) -> str:
     given = conninfo_to_dict(url)
     password = {"PGPASSWORD": str(given.pop("password"))} if "password" in given else {}

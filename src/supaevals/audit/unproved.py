@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
-from supaevals.audit import fixes
+from supaevals.audit import remedies
 from supaevals.audit.detectors.sql_writes import writes_in
 from supaevals.audit.findings import Cause, Finding
 from supaevals.audit.foreign_access import is_served
@@ -112,7 +112,7 @@ class UntriedRights:
         owner = self.privacy.owner_column(relation.path)
         policies = (each for verb in verbs for each in self.effects.policies(relation, verb, role))
         open_ones = [each.name for each in policies if any(_admits_all(each.condition(verb), role) for verb in verbs)]
-        fix = fixes.for_relation(relation, self.effects, verbs[0], role, owner)
+        advice = remedies.for_relation(relation)
         return Finding(
             relation.path,
             summary,
@@ -124,7 +124,7 @@ class UntriedRights:
             ),
             cause=Cause(owner, tuple(dict.fromkeys(open_ones))),
             proved=False,
-            **fix,
+            advice=advice,
         )
 
     def _on_routine(self, routine: Routine, role: str) -> Finding:
@@ -134,7 +134,7 @@ class UntriedRights:
             f"select prosecdef, has_function_privilege('{role}', oid, 'execute') from pg_proc\n"
             f"where proname = {literal(routine.name)} and pronamespace::regnamespace::text = {literal(routine.schema)};"
         )
-        fix = fixes.for_function(routine.schema, routine.name, role)
+        advice = remedies.FOR_FUNCTION
         return Finding(
             routine.path,
             summary,
@@ -144,7 +144,7 @@ class UntriedRights:
             exposures=(Exposure(_CALLERS[role], ("call",), "general"),),
             cause=Cause(function=routine.path),
             proved=False,
-            **fix,
+            advice=advice,
         )
 
 

@@ -70,6 +70,7 @@ def command(
     from supaevals.audit import formats, sarif
     from supaevals.audit.audit import audit
     from supaevals.audit.connection import secured
+    from supaevals.audit.fixes.live import add_fixes_for_database
     from supaevals.audit.intent import Intent
     from supaevals.catalog.files import load_dot_env
     from supaevals.cli.audit_questions import ask_questions
@@ -100,7 +101,9 @@ def command(
             report, url = stack.enter_context(audit_folder(folder, public))
         else:
             url = secured(db_url or "", ssl_root_cert)
-            report = audit(url, Intent(public), migrations, side_effects=allow_side_effects)
+            intent = Intent(public)
+            report = audit(url, intent, migrations, side_effects=allow_side_effects)
+            add_fixes_for_database(report, url, intent)
         is_interactive = form == Format.terminal and sys.stdin.isatty() and sys.stdout.isatty()
         if report.questions and (is_interactive if ask is None else ask):
             ask_questions(report)

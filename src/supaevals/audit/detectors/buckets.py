@@ -78,6 +78,5 @@ def _public(bucket: str) -> Finding:
         f"select public from storage.buckets where id = {literal(bucket)};",
         why="The bucket is marked as public.",
         exposures=(Exposure("anyone", ("select",), "owned"),),
-        fix=f"update storage.buckets set public = false where id = {literal(bucket)};",
-        advice="Links to its files then stop working, so have the app use signed URLs.",
+        advice="Make the bucket private. Links to its files then stop working, so have the app use signed URLs.",
     )

@@ -187,7 +187,7 @@ def _as_one(questions: Sequence[Question], judgement: Judgement) -> Question:
     ]
     summary = f"A{', and '.join(clauses)[1:]}."
     why = "A policy on each of them lets these callers through."
-    merged = replace(findings[0], summary=summary, why=why, exposures=exposures, cause=Cause(), fix=None, advice="")
+    merged = replace(findings[0], summary=summary, why=why, exposures=exposures, cause=Cause(), advice="")
     return Question(merged, judgement.guess)
 
 
@@ -197,4 +197,4 @@ def _with_values(promotion: Finding, values: Finding) -> Finding:
         return promotion
     summary = f"{promotion.summary} They can also set {holes.listed(others)}."
     exposures = tuple(dict.fromkeys([*promotion.exposures, *values.exposures]))
-    return replace(promotion, summary=summary, exposures=exposures, cause=values.cause, fix=None, advice=values.advice)
+    return replace(promotion, summary=summary, exposures=exposures, cause=values.cause, advice=values.advice)

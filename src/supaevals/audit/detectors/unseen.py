@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from supaevals.audit import fixes
+from supaevals.audit import remedies
 from supaevals.audit.detectors import vocabulary
 from supaevals.audit.detectors.function_writes import FunctionWrites
 from supaevals.audit.findings import Cause, Finding, Question
@@ -38,7 +38,7 @@ def unguarded_functions(functions: FunctionWrites, privacy: Privacy) -> Iterator
             exposures=(Exposure(who, (action,), privacy.data(table, columns), tuple(columns)),),
             cause=Cause(privacy.owner_column(table), function=routine.path, table=table),
             proved=False,
-            **fixes.for_function(routine.schema, routine.name, role),
+            advice=remedies.FOR_FUNCTION,
         )
 
 
@@ -60,7 +60,7 @@ def outside_calls(context: ProbeContext, functions: FunctionWrites) -> Iterator[
                 exposures=(Exposure(who, ("call",), "secret" if has_key else "general"),),
                 cause=Cause(function=routine.path),
                 proved=False,
-                **fixes.for_function(routine.schema, routine.name, role),
+                advice=remedies.FOR_FUNCTION,
             )
             is_a_form = any(write.verb == "insert" for write in source.writes())
             yield finding if has_key and not is_a_form else Question(finding, "It may only send a form's notification.")
@@ -91,6 +91,6 @@ def owners_views(context: ProbeContext, effects: SideEffects, readable: set[str]
             ),
             cause=Cause(table=closed[0]),
             proved=False,
-            **fixes.for_relation(view, effects, "select", role, None),
+            advice=remedies.for_relation(view),
         )
         yield finding if is_sensitive else Question(finding, "It may show only totals, or only rows that are public.")
