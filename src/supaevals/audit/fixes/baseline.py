@@ -127,6 +127,11 @@ class Baseline:
         return [term for term in dict.fromkeys(terms) if self._is_for_staff(term)]
 
     @cached_property
+    def has_accounts(self) -> bool:
+        """Whether any rule asks who the caller is. If none does, the app may not use Supabase Auth at all."""
+        return any("auth.uid()" in text for text in self.catalog.definitions)
+
+    @cached_property
     def admin_terms(self) -> list[str]:
         """How the project's policies recognise an admin, if they do: the most used condition that says so."""
         named = [term for rule in self._rules for term in self.staff_terms([rule]) if STAFF.search(term)]

@@ -38,6 +38,9 @@ class Fix:
     metadata_keys: list[str] = field(default_factory=list)
     """The keys of user_metadata that are no longer trusted."""
 
+    doubt: OwnerDecidesError | None = None
+    """What to ask if the fix, having left something open on purpose, turns out not to close the hole."""
+
     @property
     def sql(self) -> str:
         return "\n".join(dict.fromkeys(self.statements))

@@ -44,7 +44,7 @@ class Owners:
         shared = [name for name, parent in parents.items() if self._memberships(parent)]
         through = {name: self._in(name, parent, 1) for name, parent in parents.items()}
         if not named:
-            inherited = list(through.values()) + self._as_member(table)
+            inherited = list(through.values()) + (self._as_member(table) if verb == "select" else [])
             return [f"({' and '.join(through.values())})"] if verb == "insert" and len(through) > 1 else inherited
         if verb == "insert":
             tenants = [self._or_null(table, name, through[name]) for name in shared]
@@ -81,7 +81,7 @@ class Owners:
     def _is_account(self, table: Relation, name: str) -> bool:
         """An app that keeps its own passwords has a user_id too, but no caller ever has that id."""
         parent = self._table(table.references.get(name))
-        uses_auth = any("auth.uid()" in text for text in self.baseline.catalog.definitions)
+        uses_auth = self.baseline.has_accounts
         if parent and parent.path != USERS and parent is not table:
             return bool(self._account_column(parent)) or self._is_account(parent, parent.key[0])
         has_passwords = any("password" in each for each in table.columns) and [name] == table.key
@@ -98,7 +98,7 @@ class Owners:
         return next((each for each in self.baseline.catalog.tables if each.oid == oid), None)
 
     def _parents(self, table: Relation, depth: int = 1) -> dict[str, Relation]:
-        """The parents that belong to someone. A shop's owner is no owner of each order that names their product."""
+        """The first parent that belongs to someone, and each parent that has members."""
         privacy = self.baseline.privacy
         found = {
             name: parent

@@ -76,8 +76,7 @@ class _Proof:
             failed = self._failures(scope, unproved)
             disturbed = {name for finding in failed for name in self.reached[finding]}
             for finding, cause in failed.items():
-                del self.fixes[finding]
-                self._refuse(finding, UnprovedError(cause))
+                self._refuse(finding, self.fixes.pop(finding).doubt or UnprovedError(cause))
             unproved = {finding for finding in self.fixes if self.reached[finding] & disturbed}
         for finding in unproved:
             del self.fixes[finding]
@@ -132,6 +131,7 @@ def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) 
     `of_copy` is the audit of the copy, if the report is of another database. The copy is left as it was.
     """
     before = of_copy or report
+    report.questions = [replace(each, finding=_for_next_audit(each.finding)) for each in report.questions]
     proof = _Proof(copy, [*before.findings, *(each.finding for each in before.questions)])
     wanted = list(filter(is_fixable, report.findings))
     shown = [finding for finding in wanted if any(_is_alike(each, finding) for each in before.findings)]
@@ -152,6 +152,11 @@ def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) 
         return finding
 
     report.findings = list(map(answered, report.findings))
+
+
+def _for_next_audit(finding: Finding) -> Finding:
+    """An answer of no makes a finding of a question, when the copy is already gone."""
+    return replace(finding, advice=f"{finding.advice} Audit again to have a fix tried.".strip())
 
 
 def _is_alike(known: Finding, other: Finding) -> bool:

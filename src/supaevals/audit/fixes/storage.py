@@ -74,13 +74,23 @@ class StorageFixes:
         for bucket, verb in sorted(_openings(finding)) if finding.kind != "bucket" else ():
             if self._goes_by_folder(bucket) or is_settled(self.baseline.intent, finding, f"buckets.{bucket}", verb):
                 continue
-            if verb == "insert" and verb in visitors and len(visitors) == 1:
+            if not self.baseline.has_accounts:
+                question = f"Who should use the files in {bucket}? Nothing shows that your app's users sign in."
+                return OwnerDecidesError(question, "If each file is for the signed-in user who uploads it")
+            if verb == "insert" and verb in visitors and not self._is_for_accounts(bucket):
                 question = f"Should visitors be able to upload to {bucket} without signing in, as on a form?"
                 return OwnerDecidesError(question, "If they should have to sign in")
             if verb == "select" and verb not in visitors:
                 question = f"Who should see the files in {bucket}? Nothing shows whether users share them."
                 return OwnerDecidesError(question, "If each user should see only their own")
         return None
+
+    def _is_for_accounts(self, bucket: str) -> bool:
+        """Whether an upload policy's name says that it was meant for those who sign in."""
+        rules = (
+            rule for rule in self.baseline.rules(self._table, "insert") if literal(bucket) in rule.condition("insert")
+        )
+        return any(self._is_staffs(rule) or re.search(r"authenticated|\busers\b", rule.name, re.I) for rule in rules)
 
     def _goes_by_folder(self, bucket: str) -> bool:
         """Whether the app keeps each user's files in a folder that has their id as its name."""

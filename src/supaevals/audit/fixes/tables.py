@@ -29,6 +29,7 @@ _FOR_ALL = re.compile(r"\b(anyone|everyone|everybody|public(ly)?|all|other)\b", 
 _FLAG = re.compile(r"(is_?)?(public|published|shared)", re.IGNORECASE)
 _PUBLISHED = re.compile(r"is_?public|publish|visib|listed|shared|'public'|\bpublic\b(?!\.)", re.IGNORECASE)
 _CARD = re.compile(r"user_?name|display_name|nickname|handle|avatar|bio$", re.IGNORECASE)
+_SHARE_LINK = re.compile(r"shar(e|ing)_?(token|code|id|slug|link)", re.IGNORECASE)
 _MAX_ROWS = 12
 
 
@@ -55,6 +56,11 @@ class TableFix:
                     statements += created(baseline, table, verb, rule)
         for rule in baseline.rules(table):
             statements += rewritten(baseline, table, rule, self._verbs, lambda v, t, r=rule: self._narrow(r, v, t))  # type: ignore[misc]
+        if self._is_on_show or any(_PUBLISHED.search(r.condition("select")) for r in baseline.rules(table, "select")):
+            is_read = any("select" in each.verbs for each in self.finding.exposures)
+            fix.doubt = self._what_is_public() if is_read and not self._is_settled("select") else None
+        if fix.doubt and not statements:
+            raise fix.doubt
         fix.statements = [*self._owners.statements, *statements]
         fix.changed, fix.closed = [table], {(table.path, verb) for verb in self._verbs}
         fix.effect = self._effect()
@@ -73,7 +79,8 @@ class TableFix:
         if not table.row_security:
             found = {verb for verb in VERBS if not intent.allows(verb, table.path, signed_in=False)}
         if found - {"select"} and self._stays_open("select"):
-            self._fix.warnings.append("It leaves reading as it is, since the rows look meant for others to see.")
+            if "select" in found or any(rule.command == "*" for rule in self.baseline.rules(table)):
+                self._fix.warnings.append("It leaves reading as it is, since the rows look meant for others to see.")
             found.discard("select")
         return [verb for verb in VERBS if verb in found]
 
@@ -136,12 +143,9 @@ class TableFix:
         if baseline.intent.allows(verb, table.path, signed_in=True):
             self._who[verb] = ["signed-in users"]
             return f"{CALLER} is not null"
-        if self._stays_open(verb):
-            raise OwnerDecidesError(
-                f"Should other people see any of {short_name(table.path)}? It looks meant for them, so closing it "
-                "could empty pages of your app. If so, move the private columns to a table of their own.",
-                "If they should see none of it",
-            )
+        is_shared_by_link = verb == "select" and any(map(_SHARE_LINK.search, table.columns)) and not self._flags
+        if self._stays_open(verb) or (is_shared_by_link and not self._is_settled(verb)):
+            raise self._what_is_public()
         is_staffs = bool(STAFF.search(policy)) and not _FOR_USERS.search(policy)
         is_servers = bool(_FOR_SERVER.search(policy)) and not _FOR_USERS.search(policy)
         is_rights = verb != "select" and baseline.context.ownership.is_membership(table.path)
@@ -173,6 +177,14 @@ class TableFix:
             self._fix.warnings.append(f"Visitors can no longer read rows whose {owners[0]} is empty, even their own.")
         is_a_form = any(rule.name == policy and rule.command == "a" for rule in self.baseline.rules(self.table))
         return [f"{identifier(owners[0])} is null"] if verb == "insert" and is_a_form else []
+
+    def _what_is_public(self) -> OwnerDecidesError:
+        return OwnerDecidesError(
+            f"Should other people see any of {short_name(self.table.path)}? It looks meant for them, so closing it "
+            "could empty pages of your app. If so, move the private columns to a table of their own, or show a row "
+            "through a function that asks for its link.",
+            "If they should see none of it",
+        )
 
     def _question(self, is_staffs: bool) -> OwnerDecidesError:
         name, deeds = short_name(self.table.path), listed(DEEDS[verb] for verb in self._verbs)
