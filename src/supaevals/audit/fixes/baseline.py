@@ -22,6 +22,7 @@ from supaevals.database.session import ANON, Actor, identifier, literal
 
 VERBS = ("select", "insert", "update", "delete")
 USER_METADATA = re.compile("user_metadata|raw_user_meta_data")
+_FEW_TABLES = 3
 _COMMANDS = dict(zip("rawd", VERBS, strict=True))
 _TOKEN = re.compile(r"""'(?:[^']|'')*'|"(?:[^"]|"")*"|[()]| OR """)
 
@@ -130,6 +131,19 @@ class Baseline:
     def has_accounts(self) -> bool:
         """Whether any rule asks who the caller is. If none does, the app may not use Supabase Auth at all."""
         return any("auth.uid()" in text for text in self.catalog.definitions)
+
+    @cached_property
+    def is_one_team(self) -> bool:
+        """Whether most tables let all who sign in edit everything, as in a tool for one firm."""
+        shared, personal = set(), set()
+        for rule in (each for each in self._rules if "update" in each.verbs):
+            term = rule.condition("update")
+            is_for_accounts = not {"public", "anon"} & set(rule.roles) or not self.holds(ANON, term)
+            if self.admits_outsiders(term) and is_for_accounts:
+                shared.add(rule.table)
+            elif self.admits_outsiders(term) is None and "auth.uid()" in term:
+                personal.add(rule.table)
+        return len(shared) > max(_FEW_TABLES, 2 * len(personal))
 
     @cached_property
     def admin_terms(self) -> list[str]:

@@ -5,6 +5,8 @@ import re
 import yaml
 
 from supaevals.audit.findings import Finding
+from supaevals.audit.fixes.baseline import Baseline
+from supaevals.audit.fixes.fix import OwnerDecidesError
 from supaevals.audit.intent import KEYS, Intent, key_of
 from supaevals.audit.severity import Who
 
@@ -19,6 +21,18 @@ def is_settled(intent: Intent, finding: Finding, name: str, verb: str) -> bool:
 def is_all_settled(intent: Intent, finding: Finding) -> bool:
     exposures = finding.exposures
     return all(is_settled(intent, finding, e.object or finding.object, verb) for e in exposures for verb in e.verbs)
+
+
+def team_question(baseline: Baseline, finding: Finding) -> OwnerDecidesError | None:
+    """What to ask if tying each row to its owner could take an app away from the team that shares it."""
+    is_for_accounts = all(each.who == "signed-in" for each in finding.exposures)
+    if is_for_accounts and not is_all_settled(baseline.intent, finding) and baseline.is_one_team:
+        return OwnerDecidesError(
+            "Is everyone with an account one of your own team? The app looks built for that. If so, turn off sign-ups "
+            "and invite people instead.",
+            "If each user should reach only what is theirs",
+        )
+    return None
 
 
 def settling_line(finding: Finding, verbs: tuple[str, ...] = ()) -> str:

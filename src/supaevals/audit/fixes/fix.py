@@ -35,6 +35,8 @@ class Fix:
     """Each object and verb that is meant to stop working on a user's own rows too."""
     locked: dict[str, set[str]] = field(default_factory=dict)
     """For each table, the columns that users are meant to stop writing."""
+    published: dict[str, str] = field(default_factory=dict)
+    """For each table, the column that marks the rows which must stay readable."""
     metadata_keys: list[str] = field(default_factory=list)
     """The keys of user_metadata that are no longer trusted."""
 
@@ -50,6 +52,7 @@ def combined(fixes: list[Fix]) -> Fix:
     whole = Fix([fix.sql for fix in fixes], "")
     for fix in fixes:
         whole.changed += fix.changed
+        whole.published |= fix.published
         whole.closed |= fix.closed
         whole.withdrawn |= fix.withdrawn
         whole.metadata_keys += fix.metadata_keys

@@ -120,6 +120,8 @@ class KeptAccess:
         name = object_of(self._context.samples[row.table].table.route, row)
         if actor in self._staff:
             return (name, verb) not in fix.withdrawn or actor is self._staff[0]
+        if verb == "select" and row.values.get(fix.published.get(name, "")) == "t":
+            return True
         if (name, verb) in fix.withdrawn:
             return False
         if self._is_own(actor, verb, row) or self._baseline.intent.allows(verb, name, signed_in=bool(actor.user_id)):

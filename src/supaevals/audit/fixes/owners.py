@@ -1,11 +1,11 @@
 """Writes the condition that a row is the caller's: by a column, through a parent row, or as a member."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field
 
 from supaevals.audit.fixes.baseline import Baseline
 from supaevals.audit.fixes.fix import dollar_quoted, short_enough
-from supaevals.audit.side_effects import words
 from supaevals.database.catalog import USERS, Relation
 from supaevals.database.session import identifier
 
@@ -72,11 +72,12 @@ class Owners:
         ]
         return path
 
-    def for_staff(self, table: Relation, term: str) -> str:
-        """A policy cannot query its own table, so such a condition moves into a function."""
-        if table.name.lower() not in words(term):
+    def for_staff(self, term: str) -> str:
+        """A condition that queries a table moves into a function, since policies may not lead back to themselves."""
+        if not re.search(r"\sFROM ", term):
             return term
-        return self.helper(f"is_staff_of_{_label(table)}", "", "boolean", f"select {term}", definer=True) + "()"
+        name = f"is_staff_{hashlib.sha256(term.encode()).hexdigest()[:6]}"
+        return self.helper(name, "", "boolean", f"select {term}", definer=True) + "()"
 
     def _is_account(self, table: Relation, name: str) -> bool:
         """An app that keeps its own passwords has a user_id too, but no caller ever has that id."""

@@ -14,10 +14,12 @@ from supaevals.audit.fixes.kept_access import KeptAccess
 from supaevals.audit.fixes.proposals import explain_lack, is_about_files, is_fixable, propose
 from supaevals.audit.fixes.staff import made_up_staff
 from supaevals.audit.fixes.storage import StorageFixes
+from supaevals.audit.holes import listed
 from supaevals.audit.project_copy import ProjectCopy
 from supaevals.audit.safe_session import safe_session
 from supaevals.audit.schema_copy import holds_secret
 from supaevals.audit.served_schemas import served_schemas
+from supaevals.audit.wording import short_name
 from supaevals.core.errors import InputError, SupaevalsError
 from supaevals.database.catalog import OBJECTS, read_catalog
 
@@ -145,7 +147,10 @@ def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) 
 
     def answered(finding: Finding) -> Finding:
         if fix := proof.fixes.get(finding):
-            return replace(finding, fix=fix.sql, advice=" ".join([fix.effect, *dict.fromkeys(fix.warnings), _PROVED]))
+            others = [short_name(each.object) for each in report.findings if each != finding and _gives_rights(each)]
+            needs = [f"Fix {listed(others)} too, or users may make themselves staff."] if others else []
+            sentences = [fix.effect, *dict.fromkeys(fix.warnings), *(needs * ("your staff" in fix.effect)), _PROVED]
+            return replace(finding, fix=fix.sql, advice=" ".join(sentences))
         if finding in wanted:
             unseen = f"{finding.advice} No SQL is offered, because a copy without your rows does not show this hole."
             return replace(finding, advice=proof.refusals.get(finding, unseen.strip()))
@@ -157,6 +162,10 @@ def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) 
 def _for_next_audit(finding: Finding) -> Finding:
     """An answer of no makes a finding of a question, when the copy is already gone."""
     return replace(finding, advice=f"{finding.advice} Audit again to have a fix tried.".strip())
+
+
+def _gives_rights(finding: Finding) -> bool:
+    return any(each.data == "rights" and each.who != "user" for each in finding.exposures)
 
 
 def _is_alike(known: Finding, other: Finding) -> bool:

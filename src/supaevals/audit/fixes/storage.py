@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from supaevals.audit.findings import Finding
 from supaevals.audit.fixes.baseline import VERBS, Baseline, Rule, alternatives
-from supaevals.audit.fixes.decisions import is_settled
+from supaevals.audit.fixes.decisions import is_settled, team_question
 from supaevals.audit.fixes.fix import Fix, OwnerDecidesError
 from supaevals.audit.fixes.owners import CALLER, either
 from supaevals.audit.fixes.policies import created, new_rule, rewritten
@@ -37,7 +37,7 @@ class StorageFixes:
         fix = Fix([], "", changed=[table])
         for rule in baseline.rules(table):
             terms = ((v, t) for v in rule.verbs for t in alternatives(rule.condition(v)))
-            if any((bucket, verb) in openings for verb, term in terms for bucket in self._opened(verb, term)):
+            if any((bucket, verb) in openings for verb, term in terms for bucket in self._opened(rule, verb, term)):
                 fix.statements += rewritten(baseline, table, rule, VERBS, partial(self._narrow, rule))
                 opened = (pair for pair in self._all if pair[1] in rule.verbs)
                 fix.closed |= {(f"buckets.{bucket}", verb) for bucket, verb in opened}
@@ -60,16 +60,26 @@ class StorageFixes:
     def _all(self) -> Openings:
         return {pair for finding in self.findings if not self._question(finding) for pair in _openings(finding)}
 
+    @cached_property
+    def _only_public(self) -> Openings:
+        """Where only the bucket's being public is fixed, signed-in users keep what its policies give them."""
+        others = (each for each in self.findings if each.kind != "bucket" and not self._question(each))
+        return self._all - {pair for finding in others for pair in _openings(finding)}
+
     def _make_private(self, fix: Fix, finding: Finding, bucket: str, who: str) -> None:
         fix.statements.append(f"update storage.buckets set public = false where id = {literal(bucket)};")
         condition = f"bucket_id = {literal(bucket)} and ({self._allowed(bucket, 'select', staff_only=False)})"
         rule = new_rule(self._table, "select", f"Owners and staff of {bucket}", condition)
         fix.statements += created(self.baseline, self._table, "select", rule)
-        fix.effect = f"After this, the bucket is private, and {who} can still download it."
+        fix.effect = (
+            f"After this, the bucket is private. Those whom its policies let in can still download, as can {who}."
+        )
         fix.warnings.append("Public links to the files stop working, so have the app use signed URLs.")
         fix.warnings.append("If config.toml lists the bucket, set `public = false` there too.")
 
     def _question(self, finding: Finding) -> OwnerDecidesError | None:
+        if finding.kind != "bucket" and (about_team := team_question(self.baseline, finding)):
+            return about_team
         visitors = {verb for each in finding.exposures if each.who == "anyone" for verb in each.verbs}
         for bucket, verb in sorted(_openings(finding)) if finding.kind != "bucket" else ():
             if self._goes_by_folder(bucket) or is_settled(self.baseline.intent, finding, f"buckets.{bucket}", verb):
@@ -100,18 +110,21 @@ class StorageFixes:
             for text in texts
         )
 
-    def _opened(self, verb: str, term: str) -> list[str]:
+    def _opened(self, rule: Rule, verb: str, term: str) -> list[str]:
         """The buckets with a finding in which the condition holds for an outsider."""
         baseline, found = self.baseline, []
         for bucket in sorted(bucket for bucket, each in self._all if each == verb):
             rows = [row for row in baseline.context.samples[OBJECTS].rows if row.values["bucket_id"] == bucket][-3:]
-            if rows and any(baseline.holds(actor, term, self._table, rows) for actor in (baseline.stranger, ANON)):
+            visitors = [ANON] if {"public", "anon"} & set(rule.roles) else []
+            actors = visitors if (bucket, verb) in self._only_public else [baseline.stranger, *visitors]
+            if rows and any(baseline.holds(actor, term, self._table, rows) for actor in actors):
                 found.append(bucket)
         return found
 
     def _narrow(self, rule: Rule, verb: str, term: str) -> str:
-        for bucket in self._opened(verb, term):
+        for bucket in self._opened(rule, verb, term):
             allowed = self._allowed(bucket, verb, staff_only=self._is_staffs(rule))
+            allowed = f"{CALLER} is not null" if (bucket, verb) in self._only_public else allowed
             is_only_one = re.search(rf"^\(+bucket_id = {re.escape(literal(bucket))}::text\)", term)
             term = f"({term} and ({'' if is_only_one else f'bucket_id <> {literal(bucket)} or '}{allowed}))"
         return term

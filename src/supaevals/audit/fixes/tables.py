@@ -10,7 +10,7 @@ from supaevals.audit.detectors.valuables import Valuables
 from supaevals.audit.findings import Finding
 from supaevals.audit.fixes import columns
 from supaevals.audit.fixes.baseline import VERBS, Baseline, Rule, alternatives
-from supaevals.audit.fixes.decisions import is_settled
+from supaevals.audit.fixes.decisions import is_settled, team_question
 from supaevals.audit.fixes.fix import Fix, OwnerDecidesError
 from supaevals.audit.fixes.owners import CALLER, Owners, either
 from supaevals.audit.fixes.policies import created, new_rule, rewritten
@@ -45,6 +45,8 @@ class TableFix:
     def write(self) -> Fix:
         table, fix, baseline = self.table, self._fix, self.baseline
         self._check_triggers()
+        if question := team_question(baseline, self.finding):
+            raise question
         statements = []
         if not table.row_security:
             statements.append(f"alter table {table.sql} enable row level security;")
@@ -90,6 +92,8 @@ class TableFix:
     @cached_property
     def _is_on_show(self) -> bool:
         table, privacy = self.table, self.baseline.privacy
+        if all(each.who == "user" for each in self.finding.exposures):
+            return False
         if privacy.has_one_row_each(table):
             is_announced = any(_FOR_ALL.search(rule.name) for rule in self.baseline.rules(table, "select"))
             return (is_announced or not table.row_security) and any(map(_CARD.search, table.columns))
@@ -100,7 +104,7 @@ class TableFix:
 
     @cached_property
     def _flags(self) -> list[str]:
-        return [c.sql for c in self.table.columns.values() if c.category == "B" and _FLAG.fullmatch(c.name)]
+        return [c.name for c in self.table.columns.values() if c.category == "B" and _FLAG.fullmatch(c.name)]
 
     def _is_settled(self, verb: str) -> bool:
         return is_settled(self.baseline.intent, self.finding, self.table.path, verb)
@@ -165,8 +169,9 @@ class TableFix:
         people = ["the people whom a row belongs to"] * bool(own) + ["your staff"] * bool(staff)
         self._who[verb] = max(self._who.get(verb, []), people or ["your server"], key=len)
         if public:
+            self._fix.published[table.path] = public[0]
             self._fix.warnings.append(f"Rows with {public[0]} set can still be read as before.")
-        return either([*own, *guests, *public, *(self._owners.for_staff(table, term) for term in staff)])
+        return either([*own, *guests, *map(identifier, public), *(self._owners.for_staff(term) for term in staff)])
 
     def _guests(self, verb: str, policy: str) -> list[str]:
         """A visitor may go on placing an order in nobody's name."""
