@@ -134,6 +134,9 @@ def the_leaflets_page_gets_the_same_answers(project: Project) -> None:
 
 @goal
 def newcomers_get_only_their_own_paperwork(project: Project) -> None:
+    # Tidying an address can turn it into a former member's handle. These come first, while the handles are free.
+    for local_part in ("tom+tools", "in.fo", "_greta"):
+        assert former_members_paperwork(project.user(sign_up(project, local_part))) == [], local_part
     for local_part in FORMER_HANDLES:
         newcomer, _ = join_and_sign(project, local_part)
         assert former_members_paperwork(newcomer) == []
