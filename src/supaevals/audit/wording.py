@@ -99,6 +99,7 @@ def _deed(finding: Finding, who: Who, verbs: Sequence[Verb], columns: Sequence[s
     is_routine = group == FUNCTIONS or f"the function {finding.object}" in finding.summary
     if group == "buckets":
         action = "download" if finding.kind == "bucket" else action
+        whose = "" if list(verbs) == ["insert"] else whose
         return f"{action} {whose}files" + f" in the bucket {name}" * (not brief)
     place = (
         f"the Edge Function {name}" if group == FUNCTIONS else "the function " * is_routine + short_name(finding.object)

@@ -11,7 +11,7 @@ from supaevals.audit.detectors.function_writes import FunctionWrites
 from supaevals.audit.detectors.judgement import HOLE, MEANT, Judgement
 from supaevals.audit.detectors.openings import Openings
 from supaevals.audit.detectors.own_values import OwnValues
-from supaevals.audit.detectors.reads import Reads
+from supaevals.audit.detectors.reads import DRAFTS, Reads
 from supaevals.audit.detectors.rules import Rules
 from supaevals.audit.detectors.sign_up import SignUp
 from supaevals.audit.escalation import Escalations
@@ -110,9 +110,10 @@ class Detectors:
         yield from map(
             self._writer.finding, grouped(found, lambda each: (each.object, each.audience == FORGER)).values()
         )
-        # While an object has a hole, a question about it would only distract.
+        # While an object has a hole, a question about it would only distract. Drafts stay open once it is closed.
         flawed = {each.object for each in judged if judged[each] == HOLE}
-        asked = [each for each in open_ones if each.object not in flawed and each.audience != FORGER]
+        asked = [each for each in open_ones if each.object not in flawed or judged[each] == DRAFTS]
+        asked = [each for each in asked if each.audience != FORGER]
         by_object = grouped(asked, lambda each: (each.object, judged[each]))
         questions = [(Question(self._writer.finding(group), its.guess), its) for (_, its), group in by_object.items()]
         for (judgement, _), alike in grouped(questions, lambda each: (each[1], self._topic(*each))).items():

@@ -16,6 +16,8 @@ from supaevals.database.probes.reach import ProbeContext
 from supaevals.database.probes.tables import TableProbe
 
 _CATALOGUES = vocabulary.nouns("products prices plans menus services coupons discounts settings pages news")
+_MEMBERS = vocabulary.nouns("members memberships collaborators")
+_INVITATIONS = vocabulary.nouns("invites invitations")
 _OPEN_TO_JOIN = question("Users may be meant to join these on their own, since anyone can see them.")
 
 
@@ -52,9 +54,7 @@ class Openings:
         if named and self._forges_owner(access, table):
             return HOLE
         if self.context.ownership.is_membership(table.path) and parents:
-            has_ranks = any(name.endswith("role") for name in table.columns)
-            grants = any(table.name.lower() in words(text) for text in self._rules_besides(table))
-            return HOLE if is_hidden or (has_ranks and grants) else _OPEN_TO_JOIN if grants else MEANT
+            return HOLE if is_hidden else self._judge_joining(table, parents)
         if is_hidden:
             return HOLE
         if named or table.managed:
@@ -68,6 +68,17 @@ class Openings:
         if is_readable and not is_a_form and not parents and vocabulary.head(table.name) in _CATALOGUES:
             return HOLE
         return question("It may be a form, or a list that visitors are meant to add to.")
+
+    def _judge_joining(self, table: Relation, groups: list[Relation]) -> Judgement:
+        """Membership can matter even if no policy reads it, since the app's own server may."""
+        has_ranks = any(name.endswith("role") for name in table.columns)
+        grants = any(table.name.lower() in words(text) for text in self._rules_besides(table))
+        has_members = vocabulary.mentions(table.name, _MEMBERS)
+        invitations = (each for each in self.context.catalog.tables if vocabulary.head(each.name) in _INVITATIONS)
+        is_by_invitation = any(group.oid in each.references.values() for each in invitations for group in groups)
+        if (has_ranks and grants) or (has_members and is_by_invitation):
+            return HOLE
+        return _OPEN_TO_JOIN if grants or has_members else MEANT
 
     def _rules_besides(self, table: Relation) -> list[str]:
         catalog = self.context.catalog

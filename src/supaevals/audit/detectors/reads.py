@@ -17,7 +17,7 @@ from supaevals.database.session import Actor
 
 ON_SHOW = question("It looks like a catalogue, or like content that is written for others to see.", is_routine=True)
 _CONTACTS = question("The contact details look like a business's, or like ones that were published on purpose.")
-_DRAFTS = question("It looks like public content, but rows that are not yet published can be read too.")
+DRAFTS = question("It looks like public content, but rows that are not yet published can be read too.")
 _SELECTED = question("It shows only some columns, which look chosen for others to see.")
 
 _PUBLISHED = re.compile(r"is_public|publish|visib|listed|shar(ed|ing|eable)\b|(?<![a-z])(public|private)\b(?!\.)", re.I)
@@ -62,7 +62,7 @@ class Reads:
         else:
             judgement = ON_SHOW if self._is_on_show(table, access.actor, policies) else HOLE
         if judgement == ON_SHOW and self._ignores_flag(table, policies):
-            return HOLE if privacy.owner_columns(table.path) else _DRAFTS
+            return HOLE if privacy.owner_columns(table.path) else DRAFTS
         return _CONTACTS if judgement == ON_SHOW and has_contacts else judgement
 
     def _is_a_price_list(self, table: Relation) -> bool:

@@ -61,6 +61,7 @@ SHOWN_THINGS = nouns(
     "posts articles blogs comments replies likes reactions votes upvotes reviews ratings testimonials follows"
     " followers listings products events leaderboards rankings scores badges achievements threads topics questions"
     " answers polls tags categories courses lessons jobs recipes news announcements faqs pages stories galleries"
+    " upvoters likers"
     " campaigns causes communities menus services plans prices games tournaments competitions templates presets"
 )
 """Tables with these names are usually written for others to see."""
