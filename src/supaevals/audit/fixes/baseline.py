@@ -162,6 +162,12 @@ class Baseline:
                 yield relation
         yield from (routine for routine in self.catalog.routines if routine.name.lower() in leads)
 
+    def trusted(self, changed: Iterable[Relation | Routine], sql: str) -> set[str]:
+        """The tables that the changed rules read. A user who can write one of them may gain by it after a fix."""
+        rules = [text for each in changed if isinstance(each, Relation) for text in each.policies]
+        named = words(self.catalog.with_helpers(" ".join([sql, *rules])))
+        return {table.path for table in self.catalog.tables if not table.managed and table.name.lower() in named}
+
     def _is_for_staff(self, term: str) -> bool:
         text = self.catalog.with_helpers(term)
         asks_who = re.search(r"auth\.(uid|jwt|email)\(|request\.jwt", text) and "'service_role'" not in term

@@ -35,7 +35,7 @@ class _Proof:
     """What the audit of the copy reported before any fix, whether as a finding or as a question."""
     fixes: dict[Finding, Fix] = field(default_factory=dict)
     reached: dict[Finding, set[str]] = field(default_factory=dict)
-    """The objects on which each fix can have an effect."""
+    """The objects on which each fix can have an effect, and the tables that it relies on."""
     refusals: dict[Finding, str] = field(default_factory=dict)
 
     def one_by_one(self, findings: list[Finding]) -> None:
@@ -66,7 +66,7 @@ class _Proof:
                     verbs = VERBS if relation and relation.is_table and not relation.row_security else ()
                     self._refuse(finding, indirect.unclear(finding) if is_unclear else error, verbs)
                 else:
-                    self.fixes[finding], self.reached[finding] = fix, reached
+                    self.fixes[finding], self.reached[finding] = fix, reached | baseline.trusted(fix.changed, fix.sql)
 
     def together(self) -> None:
         """Audit the copy with all fixes applied twice, and drop those that fail, until the rest hold up."""
@@ -97,7 +97,8 @@ class _Proof:
             failed |= dict.fromkeys(same, "the hole stayed open when a fix was tried on a copy")
             if not any(_is_alike(each, left) for each in self.known):
                 suspects = [finding for finding in unproved if self.reached[finding] & names]
-                direct = [finding for finding in suspects if set(finding.objects) & set(left.objects)]
+                named = {*left.objects, *left.summary.split()}
+                direct = [finding for finding in suspects if set(finding.objects) & named]
                 cause = f"the fix that was tried on a copy left another hole: {left.summary.rstrip('.')}"
                 failed |= dict.fromkeys(direct or suspects, cause)
         for finding in unproved:
