@@ -10,6 +10,7 @@ from supaevals.database.samples import Row, Samples
 
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _OWNER = re.compile(r"(auth_?)?(user|owner|author|creator|profile)(_?id)?|created_?by|uid", re.IGNORECASE)
+_ACCOUNT = re.compile(r"(auth_?user|user|auth)_?u?id", re.IGNORECASE)
 _PARTY = re.compile(r"(\w+_user|actor|sender|recipient|member|assignee)(_id)?|\w+_by", re.IGNORECASE)
 _MEMBERSHIP = re.compile(r"member|participant|collaborator|share|permission|access|_users$|_roles$|admins$")
 _DECORATION = re.compile(r"""\( SELECT | AS uid|::\w+|[()"]""")
@@ -149,7 +150,9 @@ class Ownership:
         return any(value in self._emails for value in values)
 
     def _key_is_user(self, table: Relation) -> bool:
-        named = table.name in ("users", "profiles") and table.columns[table.key[0]].base == "uuid"
+        # A table such as `profiles (id, user_id)` has a key of its own.
+        has_own_key = any(_ACCOUNT.fullmatch(name) for name in table.columns if name != table.key[0])
+        named = table.name in ("users", "profiles") and table.columns[table.key[0]].base == "uuid" and not has_own_key
         parent = self._tables.get(table.references.get(table.key[0], 0))
         return named or (parent.path == USERS if parent else self._holds_users(table, table.key[0]))
 
