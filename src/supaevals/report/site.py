@@ -1,15 +1,19 @@
 """The static site: plain pages, from the standings down to each step of each attempt."""
 
+import sys
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from importlib.resources import files
+from itertools import chain
+from multiprocessing import get_context
 from pathlib import Path
 
 from supaevals.core.errors import InputError
 from supaevals.core.text import visible
 from supaevals.report import addresses, history_view, trajectory_view
 from supaevals.report.digest import feed
-from supaevals.report.folder import write_files
+from supaevals.report.folder import prepare, write_files
 from supaevals.report.slices import Section, Slice, Slices
 from supaevals.report.templating import make_templates
 from supaevals.results import store
@@ -25,12 +29,30 @@ Pages = Iterator[tuple[str, str]]
 """Each file's name and text."""
 
 _ASSETS = ("site.css", "site.js", "icon.svg")
+_MANY_ATTEMPTS = 500
+_forked_sites: list["_Site"] = []
 
 
 def build_site(archive: Archive, filters: Filters, folder: Path) -> Path:
     """Write the site, and return the path of its front page."""
-    write_files(folder, _Site(archive, filters).pages())
+    site = _Site(archive, filters)
+    prepare(folder)
+    if sys.platform == "linux" and len(site.records) >= _MANY_ATTEMPTS:
+        # A fork has the records already, so a second core can write the attempts' pages meanwhile.
+        with ProcessPoolExecutor(1, get_context("fork"), _forked_sites.append, (site,)) as pool:
+            skipped = pool.submit(_write_attempts, folder)
+            write_files(folder, site.summaries())
+            archive.skipped[:] = skipped.result()
+    else:
+        write_files(folder, chain(site.summaries(), site.attempts()))
     return folder / addresses.FRONT_PAGE
+
+
+def _write_attempts(folder: Path) -> list[str]:
+    """Run in the forked process. Return the messages about files that could not be read."""
+    [site] = _forked_sites
+    write_files(folder, site.attempts())
+    return site.archive.skipped
 
 
 class _Site:
@@ -45,7 +67,7 @@ class _Site:
         self.slices = Slices(self.boards, [*self.records, *self.running])
         self.templates = make_templates(self.slices)
 
-    def pages(self) -> Pages:
+    def summaries(self) -> Pages:
         for name in _ASSETS:
             yield name, files(__package__).joinpath(name).read_text(encoding="utf-8")
         yield from self._views()
@@ -53,7 +75,6 @@ class _Site:
         yield from self._history()
         yield feed.FEED, feed.feed(self.records)
         yield from self._evals()
-        yield from self._attempts()
 
     def _render(self, template: str, **values: object) -> str:
         return visible(self.templates.get_template(f"{template}.html").render(values))
@@ -112,7 +133,7 @@ class _Site:
             slice = self.slices.front if self.slices.front.suite in suites else Slice(suites[0])
             yield addresses.eval(name), self._render("eval", record=records[-1], slice=slice, **values)
 
-    def _attempts(self) -> Pages:
+    def attempts(self) -> Pages:
         for run in runs_of(self.records):
             for record in run.records:
                 left_out = None if identity(record) in self.counted else self._reason(record)
