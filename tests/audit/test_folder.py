@@ -36,6 +36,8 @@ def test_a_folder_is_audited_with_its_functions_and_nothing_leaves(tmp_path):
     assert {name: each["in_plain_words"] for name, each in found.items() if each["kind"] == "function"} == {
         "functions.invoice": "Anyone who signs up can read other people's billing_address and total "
         "through the Edge Function invoice.",
+        "functions.printout": "Anyone who signs up can read other people's billing_address "
+        "through the Edge Function printout.",
         "functions.by-path": "Anyone on the internet, without signing in, can read other people's total "
         "through the Edge Function by-path.",
         "functions.rename": "Anyone on the internet, without signing in, can change other people's title "

@@ -9,7 +9,6 @@ import pytest
 from supaevals.audit import wording
 from supaevals.audit.answers import write_answer
 from supaevals.audit.audit import audit
-from supaevals.audit.detectors.sql_writes import writes_in
 from supaevals.audit.findings import Cause
 from supaevals.audit.intent import Intent
 from tests.audit.test_audit import client
@@ -34,7 +33,7 @@ def project_of(kind):
 @cache
 def report_of(kind):
     with project_of(kind) as project:
-        return audit(project.at.db_url, Intent())
+        return audit(project.at.db_url, Intent(), side_effects=kind == "unprobed")
 
 
 def expected(kind, label):
@@ -101,17 +100,9 @@ def test_the_proof_of_a_link_takes_both_steps():
     assert "(0 rows)" not in output
 
 
-@pytest.mark.parametrize(
-    ("source", "writes"),
-    [
-        ("UPDATE ONLY public.\"Big Table\" t SET a = f(1, 2), b = 'x, where' WHERE c", [("update", "big table", "ab")]),
-        ("select 1 from t for update; -- update t set a = 1\n/* delete from t */", []),
-        ("insert into t values (1) on conflict (id) do update set a = 2", [("insert", "t", "a")]),
-        (
-            "with d as (delete from t returning *) update u set a = (select 1 from d)",
-            [("delete", "t", ""), ("update", "u", "a")],
-        ),
-    ],
-)
-def test_writes_are_read_from_a_functions_source(source, writes):
-    assert [(each.verb, each.table, "".join(each.assignments)) for each in writes_in(source)] == writes
+@pytest.mark.parametrize("kind", ["own_values", "other_values"])
+def test_the_proof_of_an_own_value_adds_the_rows_that_it_needs(kind):
+    proofs = [each.proof for each in report_of(kind).findings]
+    with project_of(kind) as project:
+        output = client(project, "psql", "--set=ON_ERROR_STOP=1", "--no-align", stdin="\n".join(proofs))
+    assert output.count("is_stored\nt\n") == len(proofs) > 5

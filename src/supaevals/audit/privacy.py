@@ -19,6 +19,7 @@ STAFF = re.compile(r"admin|staff|moderator|support|super|manager|employee|editor
 ROLE_NAME = re.compile(r"role|type|kind|level|plan|tier")
 _STAMP = re.compile(r"\w+_by(_user)?(_id)?|(author|creator|editor|uploader|admin)(_id)?")
 _LETS_IN = vocabulary.nouns("invites invitations verification otp reset recovery access")
+_ASKS_FOR_EMAIL = re.compile(r" ~[~*]* '[^']*[%+*]@")
 _EMAIL_OR_PHONE = re.compile(r"[\w.+-]+@(?!probe\.invalid)[\w-]+\.[\w.]+|\+\d[\d -]{8,16}")
 
 
@@ -55,6 +56,7 @@ class Privacy:
     def secrets(self, path: str, columns: Iterable[str]) -> list[str]:
         sample = self._context.samples[path]
         found = [c.name for c in self._columns(path, columns) if vocabulary.is_secret(c)]
+        found = [name for name in found if not vocabulary.has_another_sense(name, sample.table.columns)]
         found += ["code"] * ("code" in columns and vocabulary.mentions(sample.table.name, _LETS_IN))
         labels = (row.values.get(name) or "" for row in sample.rows for name in ("key", "name", "setting_key"))
         # A table of settings names its secrets in its rows.
@@ -67,13 +69,16 @@ class Privacy:
         is_on_show = head(table.name) in SHOWN_THINGS
         found = [c.name for c in shown if vocabulary.is_intimate(c) and not (is_on_show and "salary" in c.name)]
         found += [c.name for c in shown if vocabulary.names_a_subject(c) and not is_on_show]
-        found += vocabulary.correspondents(shown) if any(vocabulary.FREE_TEXT.search(c.name) for c in shown) else []
+        found += vocabulary.correspondents(shown) if vocabulary.has_messages(shown) else []
         return list(dict.fromkeys(found + ([] if self._is_business(table) else self.contacts(path, columns))))
 
     def contacts(self, path: str, columns: Iterable[str]) -> list[str]:
         rows = [row for row in self._context.samples[path].rows if NEW_IDS not in str(row.values)]
+        checks = self._context.samples[path].table.constraints
 
         def holds_contacts(column: Column) -> bool:
+            if any(each.columns == [column.name] and _ASKS_FOR_EMAIL.search(each.definition) for each in checks):
+                return True
             values = [value for row in rows if (value := row.values[column.name])]
             return 2 * sum(bool(_EMAIL_OR_PHONE.fullmatch(value)) for value in values) > len(values)
 
@@ -118,11 +123,15 @@ class Privacy:
         has_only_a_place = all(
             re.search("^(street_)?address|^street", c) for c in self.contacts(table.path, table.columns)
         )
+        # A place on a map has a name and coordinates. A delivery has those too, but also a status or a parent.
+        is_on_a_map = "name" in table.columns and any(re.fullmatch("lat(itude)?", name) for name in table.columns)
+        is_a_place = is_on_a_map and "address" in table.columns and not ("status" in table.columns or table.references)
         is_impersonal = not any(map(vocabulary.names_a_person, columns)) and table.path not in self._owned
         inserts = self._effects.policies(table, "insert", "anon")
         is_written_by_visitors = any(policy.condition("insert") == "true" for policy in inserts)
         return not is_written_by_visitors and (
-            (is_on_show and thing not in SHOWN_THINGS | PROFILES) or (has_only_a_place and is_impersonal)
+            (is_on_show and thing not in SHOWN_THINGS | PROFILES)
+            or ((has_only_a_place or is_a_place) and is_impersonal)
         )
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +10,9 @@ from supaevals.audit.safe_session import SafeSession, Trial
 from supaevals.database.actors import NEW_IDS, STRANGER
 from supaevals.database.catalog import USERS, Relation
 from supaevals.database.probes.reach import ProbeContext
-from supaevals.database.probes.tables import TableProbe
+from supaevals.database.probes.tables import TableProbe, insertion
 from supaevals.database.samples import Row
-from supaevals.database.session import Actor, identifier, literal
+from supaevals.database.session import WITH_TRIGGERS, WITHOUT_TRIGGERS, Actor, identifier, literal
 
 _LITERAL = re.compile(r""""(?:[^"]|"")*"|(?P<escaped> E)?'(?P<text>(?:[^']|'')*)'""")
 _NO_PART_OF_THE_PROOF = ("select count(*)", "set local search_path")
@@ -36,8 +36,8 @@ class ProofWriter:
         assert self._session.last
         return self._session.last
 
-    def script(self, trial: Trial, row: Row, first: str = "") -> str:
-        """`first` is a statement that the actor runs beforehand."""
+    def script(self, trial: Trial, row: Row, first: str = "", setup: Sequence[str] = ()) -> str:
+        """`first` is a statement that the actor runs beforehand. `setup` adds the temporary rows that it needs."""
         variables: dict[str, str] = {}
 
         def hidden(text: str) -> str:
@@ -46,18 +46,43 @@ class ProofWriter:
         before = (part.strip() for part in hidden(trial.before).split(";"))
         body = [
             *self._sign_in_statements(trial.actor, hidden),
+            *map(hidden, setup),
             *(part for part in before if not part.startswith(_NO_PART_OF_THE_PROOF)),
             f"set local role {trial.actor.role}",
             hidden(first),
             hidden(trial.statement),
         ]
         fetches = [self._fetch(value, name, row) for value, name in variables.items()]
-        note = ["-- This was tried on a temporary row. To see it, add a row first."] * self._is_invented(row)
+        note = ["-- This was tried on a temporary row. To see it, add a row first."] * (
+            self._is_invented(row) and not setup
+        )
         return "\n".join([*note, "begin;", *fetches, *(f"{line};" for line in body if line), "rollback;"])
 
-    def own_script(self, trial: Trial, table: Relation) -> str:
-        """A script for a trial on a temporary row of the actor's own."""
-        return self.script(trial, Row(table.path, (), {"": NEW_IDS}, ("", "")))
+    def own_script(self, trial: Trial, table: Relation, rows: Sequence[Row], stored: str) -> str:
+        """A script that adds the actor's own rows, runs the trial, and says whether a row then meets `stored`."""
+        samples = self._context.samples
+        referenced = {
+            oid for each in (table, *(samples[r.table].table for r in rows)) for oid in each.references.values()
+        }
+        mentions = " ".join([trial.statement, *(literal(value) for row in rows for value in row.values.values())])
+        parents = [
+            row
+            for sample in samples.values()
+            if sample.table.oid in referenced and sample.table is not table and len(sample.table.key) == 1
+            for row in sample.rows
+            if self._is_invented(row) and literal(row.key[0]) in mentions
+        ]
+        setup = [WITHOUT_TRIGGERS, *dict.fromkeys(map(self._insertion, [*parents, *rows])), WITH_TRIGGERS]
+        check = f"reset role;\nselect exists (select from {table.sql} where {stored}) as is_stored"
+        checked = Trial(trial.actor, f"{trial.statement};\n{check}")
+        return self.script(checked, Row(table.path, (), {"": NEW_IDS}, ("", "")), setup=setup)
+
+    def _insertion(self, row: Row) -> str:
+        """Signing up may have added the row already."""
+        table = self._context.samples[row.table].table
+        columns = [column for column in table.columns.values() if table.path != USERS or column.name == "id"]
+        columns = [column for column in columns if not column.generated]
+        return f"{insertion(table, columns, {c.name: row.values[c.name] for c in columns})} on conflict do nothing"
 
     def _sign_in_statements(self, actor: Actor, hidden: Callable[[str], str]) -> list[str]:
         if actor.user_id is None:

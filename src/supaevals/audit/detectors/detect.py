@@ -44,7 +44,7 @@ class Detectors:
     ) -> None:
         """`added` has the temporary rows other than the survey's canaries."""
         self._context, self._session, self._survey = context, session, survey
-        self._effects, self._intent = effects, intent
+        self._effects, self._intent, self._added = effects, intent, added
         self._outsiders = [reach for reach in survey.probed.reaches if audience(reach.actor) != USER]
         self._stranger = next(reach.actor for reach in self._outsiders if reach.actor.name == STRANGER)
         self._former = former_members.find_former_members(context)
@@ -62,7 +62,7 @@ class Detectors:
     def run(self, report: Report, full_catalog: Catalog) -> None:
         """`full_catalog` still has the rights that were not tried."""
         context, privacy, proofs = self._context, self._privacy, self._proofs
-        reads = Reads(context, privacy, self._rules, lambda actor, path: path in self._readable.get(actor, ()))
+        reads = Reads(context, privacy, self._rules, self._is_readable, self._stranger, self._added)
         judged = self.classifier.classify(Openings(context, privacy, reads, self._buckets, self._functions).judge)
         results = _Results(report)
         results.add(self._accesses(judged))
@@ -88,6 +88,9 @@ class Detectors:
             [e for e, its in judged.items() if its == MEANT and e.object not in open_ones]
         )
         report.unchecked += untried.sentences()
+
+    def _is_readable(self, actor: Actor, path: str) -> bool:
+        return path in self._readable.get(actor, ())
 
     def _readable_tables(self) -> dict[Actor, set[str]]:
         """The tables in which each actor can read rows that are not theirs."""

@@ -8,16 +8,18 @@ from supaevals.audit.detectors.judgement import HOLE, MEANT, Judgement, question
 from supaevals.audit.detectors.sql_writes import Write, plain, writes_in
 from supaevals.audit.detectors.vocabulary import head, nouns, parts
 from supaevals.audit.side_effects import words
-from supaevals.database.catalog import Catalog, Parameter, Relation
+from supaevals.database.catalog import Catalog, Parameter, Relation, Routine
 from supaevals.database.guardrails.requests import is_log
 
 _STAMP = re.compile(r"(updated|modified|changed|\w*(calculated|computed|counted|refreshed|synced))(_at|_on)?")
 _CONSTANT = re.compile(r"(?:'[^']*'|[-\d.]+|true|false|null|default|current_\w+|auth\.uid\(\))(?:::[\w.]+)?")
+_NOW = re.compile(r"now\(\)|current_timestamp|clock_timestamp\(\)")
 _TOTAL = re.compile(r"\b(sum|count|avg|min|max|\w+_agg|to_tsvector) ?\(|\bloop (\w+) ?:= ?\2 ?\+")
 _TALLY = re.compile(r"(^|_)(view|click|like|download|visit|play|share|(up|down)?vote|impression|hit|scan|read|helpful)")
 _STALE = re.compile(r"now\(\)|current_(date|timestamp)|not in\b|not exists")
 _SESSION = re.compile(r"\b(uid|jwt|claims|current_user|session_user|current_role|current_setting)\b|auth\.(role|email)")
 _SIGNATURE = re.compile(r"(updated|modified|changed|edited|approved|reviewed|verified|deleted|cancell?ed)_by")
+_FILLED = re.compile(r"(?<!insert )\binto (?:strict )?(\w+)|\bfor(?:each)? (\w+) in\b|(\w+)(?: uuid| text)? ?:=")
 _ANALYTICS = nouns("views clicks visits impressions hits analytics")
 
 
@@ -62,10 +64,21 @@ class FunctionSource:
         changes = self._changes(table)
         return [name for name in table.columns if name.lower() in changes]
 
+    def steered_by(self, routine: Routine) -> set[str]:
+        """The names of the routine's parameters, and of the variables that it fills with their help."""
+        names = {each.name.lower() for each in routine.parameters}
+        for statement in plain(routine.source).split(";"):
+            if names & words(statement):
+                names |= {"".join(groups) for groups in _FILLED.findall(statement)}
+        return names
+
     def judge(self, target: Target) -> Judgement:
         table, changes = target.table, self._changes(target.table)
-        if self._recomputes(table):
+        if self._recomputes(table, changes):
             return MEANT
+        untimed = {name: expression for name, expression in changes.items() if not _NOW.fullmatch(expression)}
+        if untimed and self._recomputes(table, untimed):
+            return question("It only recomputes values from stored rows, and notes the time.")
         if target.verb == "update" and changes and all(_is_a_tally(*each) for each in changes.items()):
             return question("It only adds one to a counter, such as of views or likes.")
         if target.verb == "insert" and head(table.name) in _ANALYTICS:
@@ -80,9 +93,9 @@ class FunctionSource:
         pairs = (pair for write in self.writes(table) for pair in write.assignments.items())
         return {name: expression for name, expression in pairs if not _STAMP.fullmatch(name)}
 
-    def _recomputes(self, table: Relation) -> bool:
+    def _recomputes(self, table: Relation, changes: dict[str, str]) -> bool:
         """Whether every value comes from stored rows, so that a call can only bring a row up to date."""
-        writes, changes = self.writes(table), self._changes(table)
+        writes = self.writes(table)
         if not writes or not all(map(self._is_an_id, self.parameters)):
             return False
         if not all(write.assignments for write in writes):

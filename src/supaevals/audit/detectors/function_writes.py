@@ -27,6 +27,7 @@ _SECRET = re.compile(
     r"token|secret|pass(word|code)|hash|otp|nonce|signature|api_?key|(^|_)(pin|key)$|^(p_|input_|_)?code$"
     r"|(invit\w*|verif\w*|confirm\w*|reset|recovery|access|join|share|claim|redeem|gift|voucher|room|auth)_code"
 )
+_CODE = re.compile(r"(p_|input_)?code")
 _RANDOM = re.compile(r"random|uuid_generate|generate_\w*(token|code)")
 _NO_SUCH_COLUMN = ("42703", "42702")
 _PAYS = re.compile(r"\bpaid|_paid|payment_status|balance|credits|'(succeeded|captured|settled)'")
@@ -76,24 +77,35 @@ class FunctionWrites:
         joins = access.verb == "insert" and bool(self._closed_parents(table, actor))
         return self.source(access.object).judge(Target(table, access.verb, is_readable, bool(actor.user_id), joins))
 
-    def unguarded(self) -> Iterator[tuple[Routine, Relation, str]]:
-        """Yield each function that, by its source, changes rows for whoever names them, with the table and verb."""
+    def unguarded(self) -> Iterator[tuple[Routine, Relation, str, bool]]:
+        """Yield each function that, by its source, changes rows for whoever names them.
+
+        With it come the table, the verb, and whether it asks for a code that may or may not be a secret.
+        """
         tables = {
             each.table.name.lower(): each.table for each in self.context.samples.values() if not each.table.managed
         }
         for routine in self.writers:
             source, names = self.source(routine.path), {each.name.lower() for each in routine.parameters}
-            has_secret = any(_SECRET.search(snake(each)) for each in (*names, *quoted_strings(source.text)))
+            secrets = [each for each in map(snake, (*names, *quoted_strings(source.text))) if _SECRET.search(each)]
+            has_secret = bool(secrets) and (not all(map(_CODE.fullmatch, secrets)) or self._tests_a_secret(routine))
             if not routine.definer or has_secret or routine.path in self.broken or source.asks_who_calls:
                 continue
-            aimed = (each for each in writes_in(routine.source) if names & words(each.text))
+            aimed = (each for each in writes_in(routine.source) if source.steered_by(routine) & words(each.text))
             targets = (
                 Target(table, write.verb, table.path in self.readable.get(ANON, ()), is_signed_in=False)
                 for write in aimed
                 if write.verb != "insert" and (table := tables.get(write.table))
             )
             for target in [each for each in targets if source.judge(each) == HOLE][:1]:
-                yield routine, target.table, target.verb
+                yield routine, target.table, target.verb, bool(secrets)
+
+    def _tests_a_secret(self, routine: Routine) -> bool:
+        source = self.source(routine.path).text
+        tables = (each.table for each in self.context.samples.values() if each.table.name.lower() in words(source))
+        tested = words(" ".join(re.findall(r"\bwhere [^;]*", source)))
+        columns = (column for table in tables for column in table.columns.values() if column.name.lower() in tested)
+        return not all(self._may_be_known(routine, column) for column in columns)
 
     def _reference(self, routine: Routine, parameter: Parameter, row: Row) -> str | None:
         """The value by which the function looks a row up, unless only the row's owner could know it."""

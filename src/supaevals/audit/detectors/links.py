@@ -15,7 +15,9 @@ from supaevals.database.probes.reach import ProbeContext
 def results(context: ProbeContext, privacy: Privacy, rules: Rules, proofs: ProofWriter) -> Iterator[Finding | Question]:
     for leak in link_leaks(context.session, context.catalog):
         finding = _finding(leak, privacy, rules, proofs)
-        is_a_grant = context.ownership.is_membership(leak.link.table.path)
+        path = leak.link.table.path
+        # A row with a giver and a taker shares something, whereas a follow or an enrolment names one user.
+        is_a_grant = context.ownership.is_membership(path) or len(context.ownership.user_columns(path)) > 1
         if (leak.container or leak.is_shared or is_a_grant) and not leak.is_purchase:
             yield finding
         else:

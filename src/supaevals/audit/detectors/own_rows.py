@@ -26,6 +26,12 @@ class OwnRows:
     is_founder: bool
     """Whether the account gets the highest role in its tenant. If not, it gets the lowest."""
     _rows: dict[int, Row | None] = field(default_factory=dict)
+    _memberships: list[Row] = field(default_factory=list)
+
+    @property
+    def rows(self) -> list[Row]:
+        """The rows that the account has been given so far."""
+        return [*filter(None, self._rows.values()), *self._memberships]
 
     def existing(self, table: Relation) -> Row | None:
         mine = dict.fromkeys(self.privacy.owner_columns(table.path)[:1], self.actor.user_id)
@@ -73,7 +79,7 @@ class OwnRows:
                 chosen = high if self.is_founder else low
                 rank = {role.name: chosen[0]} if role and chosen else {}
                 ties = {links[0]: row.values[tenant.key[0]], users[0]: self.actor.user_id}
-                add_row(self.context.session, table, {**ties, **rank}, _NUMBER)
+                self._memberships += filter(None, [add_row(self.context.session, table, {**ties, **rank}, _NUMBER)])
 
 
 def _is_open(table: Relation) -> bool:

@@ -41,6 +41,10 @@ class _Success:
     valuable: Valuable
     verb: Verb
     statement: str
+    stored: str
+    """A condition for the row once it holds the chosen value."""
+    rows: list[Row]
+    """The actor's own rows that the statement needs."""
 
 
 @dataclass(frozen=True)
@@ -77,13 +81,13 @@ class OwnValues:
             row = own_rows.row_in(table)
             for valuable in wanted if row else ():
                 assert row
-                name, mine = valuable.column.name, _condition(table, row)
+                name, mine = valuable.column.name, self._condition(table, row)
                 changes = {
                     value: f"update {table.sql} set {assignments({name: value})} where {mine}"
                     for value in valuable.values
                     if value != row.values[name]
                 }
-                found += self._successes(self.stranger, table, valuable, "update", changes, mine)
+                found += self._successes(self.stranger, table, valuable, "update", changes, mine, own_rows.rows)
         return found
 
     def _inserts(self, table: Relation, wanted: list[Valuable], own_rows: OwnRows) -> list[_Success]:
@@ -95,7 +99,7 @@ class OwnValues:
         with session.undone():
             ties, first = own_rows.ties(table), ""
             if self.privacy.has_one_row_each(table) and (row := own_rows.existing(table)):
-                first = f"delete from {table.sql} where {_condition(table, row)}; "
+                first = f"delete from {table.sql} where {self._condition(table, row)}; "
             elif self.privacy.has_one_row_each(table) and (row := own_rows.row_in(table)):
                 # The row was added only because another one refers to it.
                 session.arrange(WITHOUT_TRIGGERS, f"delete from {table.sql} where {row.address}", WITH_TRIGGERS)
@@ -108,25 +112,34 @@ class OwnValues:
                 mine = matching({tie: value for tie, value in ties.items() if value and tie != name}) or "true"
                 changes = {v: first + insertion(table, columns, {**(base or {}), name: v}) for v in valuable.values}
                 if valuable.column in columns and (is_owned or valuable.column.category != "N"):
-                    found += self._successes(actor, table, valuable, "insert", changes, mine)
+                    needed = [each for each in own_rows.rows if each.table != table.path]
+                    found += self._successes(actor, table, valuable, "insert", changes, mine, needed)
         return found
 
     def _works(self, actor: Actor, table: Relation, statement: str) -> bool:
         return not self.context.session.attempt(actor, table.route, statement).sqlstate
 
     def _successes(
-        self, actor: Actor, table: Relation, valuable: Valuable, verb: Verb, changes: dict[str, str], mine: str
+        self,
+        actor: Actor,
+        table: Relation,
+        valuable: Valuable,
+        verb: Verb,
+        changes: dict[str, str],
+        mine: str,
+        rows: list[Row],
     ) -> list[_Success]:
         """A number must be settable to two values, since one may be what the rules ask for."""
         stored, column = [], valuable.column
         needed = 2 if column.category == "N" and not table.is_identifier(column.name) else 1
         for value, statement in changes.items():
-            count = f"select count(*) from {table.sql} where {mine} and {column.sql} = {literal(value)}"
+            has_value = f"{mine} and {column.sql} = {literal(value)}"
+            count = f"select count(*) from {table.sql} where {has_value}"
             results = self.context.session.attempt(actor, table.route, statement, count, count).results
             if results and int(results[-1][0][0] or 0) > int(results[0][0][0] or 0):
-                stored.append(statement)
+                stored.append(_Success(valuable, verb, statement, has_value, rows))
                 if len(stored) == needed:
-                    return [_Success(valuable, verb, stored[0])]
+                    return stored[:1]
         return []
 
     def _finding(self, table: Relation, successes: list[_Success]) -> Finding:
@@ -142,13 +155,14 @@ class OwnValues:
         groups: dict[tuple[Verb, Data], list[str]] = {}
         for each in successes:
             groups.setdefault((each.verb, each.valuable.data), []).append(each.valuable.column.name)
+        first = successes[0]
         step = "set" if "update" in verbs else "choose"
         place = "in their own row of" if "update" in verbs else "when they add a row to"
         return Finding(
             table.path,
             f"A user can {step} {listed(names)} {place} {table.path}.",
             "own-value",
-            self.proofs.own_script(Trial(self.stranger, successes[0].statement), table),
+            self.proofs.own_script(Trial(self.stranger, first.statement), table, first.rows, first.stored),
             why=f"{policies_in_words(policies, 'let')} users write their own rows, and nothing limits which columns.",
             exposures=tuple(Exposure("owner", (verb,), data, tuple(each)) for (verb, data), each in groups.items()),
             cause=Cause(self.privacy.owner_column(table.path), tuple(dict.fromkeys(policies))),
@@ -167,19 +181,21 @@ class OwnValues:
             valuables = [each for each in wanted if each.column.name in columns]
             if valuables and "authenticated" in routine.callers and "trial" not in plain(routine.source):
                 with self.context.session.undone():
-                    row = own_rows().row_in(table)
-                    tries = (self._call(routine, table, row, each) for each in valuables if row)
+                    own = own_rows()
+                    row = own.row_in(table)
+                    tries = (self._call(routine, table, row, each, own.rows) for each in valuables if row)
                     found += [each for each in [next(filter(None, tries), None)] if each]
         return found
 
-    def _call(self, routine: Routine, table: Relation, row: Row, valuable: Valuable) -> Finding | None:
+    def _call(self, routine: Routine, table: Relation, row: Row, valuable: Valuable, rows: list[Row]) -> Finding | None:
         column = valuable.column
         if column.category == "N":
             # A negative price is a credit.
             values, gain = [str(_LARGE), str(-_LARGE)], f">= {float(row.values[column.name] or 0) + _LARGE / 2}"
         else:
             values, gain = valuable.values[:1], f"= {literal(valuable.values[0])}"
-        count = f"select count(*) from {table.sql} where {_condition(table, row)} and {column.sql} {gain}"
+        has_gained = f"{self._condition(table, row)} and {column.sql} {gain}"
+        count = f"select count(*) from {table.sql} where {has_gained}"
 
         def chosen(value: str, parameter: Parameter, _: Row) -> str | None:
             if parameter.base == "uuid" and re.search("user|uid|owner|profile", parameter.name):
@@ -197,7 +213,7 @@ class OwnValues:
                         routine.path,
                         f"A user can set {column.name} in their own row of {table.path} through {routine.route}.",
                         "own-value",
-                        self.proofs.own_script(Trial(self.stranger, statement), table),
+                        self.proofs.own_script(Trial(self.stranger, statement), table, rows, has_gained),
                         why="The function has its owner's rights, and takes the caller's word for the change.",
                         exposures=(Exposure("owner", ("update",), valuable.data, (column.name,)),),
                         cause=Cause(self.privacy.owner_column(table.path), function=routine.path, table=table.path),
@@ -205,7 +221,8 @@ class OwnValues:
                     )
         return None
 
-
-def _condition(table: Relation, row: Row) -> str:
-    names = table.key or list(filter(table.is_identifier, table.columns))
-    return matching({name: row.values[name] for name in names if row.values[name]}) or "true"
+    def _condition(self, table: Relation, row: Row) -> str:
+        """A row that signing up makes has another key each time, so a proof must find it by its owner."""
+        owners = self.privacy.owner_columns(table.path)[:1] if self.privacy.has_one_row_each(table) else []
+        names = owners or table.key or list(filter(table.is_identifier, table.columns))
+        return matching({name: row.values[name] for name in names if row.values[name]}) or "true"

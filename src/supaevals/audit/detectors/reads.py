@@ -11,9 +11,12 @@ from supaevals.audit.detectors.vocabulary import BUSINESSES, PRIVATE_THINGS, SHO
 from supaevals.audit.foreign_access import ForeignAccess
 from supaevals.audit.privacy import Privacy
 from supaevals.audit.side_effects import Policy, words
+from supaevals.database.actors import NEW_IDS
 from supaevals.database.catalog import Relation
 from supaevals.database.probes.reach import ProbeContext
-from supaevals.database.session import Actor
+from supaevals.database.probes.tables import TableProbe
+from supaevals.database.samples import Row
+from supaevals.database.session import ANON, Actor, literal
 
 ON_SHOW = question("It looks like a catalogue, or like content that is written for others to see.", is_routine=True)
 _CONTACTS = question("The contact details look like a business's, or like ones that were published on purpose.")
@@ -30,6 +33,10 @@ _DISPLAY = re.compile(
 )
 _FOR_SHOW = nouns("public leaderboard ranking directory feed stats top")
 _PERSONAL_THINGS = nouns("notes todos tasks documents files drafts private personal habits moods goals carts")
+_NULLED_ON_DELETE = (
+    "select 1 from pg_constraint join pg_attribute on attrelid = conrelid and attnum = any (conkey)"
+    " where conrelid = {table} and attname = {column} and confdeltype = 'n'"
+)
 _PRIVATE_VALUE = re.compile(r"(^|_)(balance|income|earnings|location|lat|latitude|private\w*|internal\w*|notes?)$")
 
 
@@ -40,6 +47,9 @@ class Reads:
     rules: Rules
     is_readable: Callable[[Actor, str], bool]
     """Whether the actor can read rows of the table that are not theirs."""
+    stranger: Actor
+    added: set[Row]
+    """The audit's temporary rows."""
 
     def judge(self, access: ForeignAccess, relation: Relation | None) -> Judgement:
         """`relation` is the table or partition that was read, or None for a view or a function."""
@@ -52,13 +62,13 @@ class Reads:
         if policies and all(self._asks_if_published(policy, table) for policy in policies):
             return _CONTACTS if is_personal or has_contacts else MEANT
         if is_personal or (head(table.name) in PRIVATE_THINGS and not self._is_a_price_list(table)):
-            return HOLE
+            return ON_SHOW if not is_personal and self._are_notices(table, access.row) else HOLE
         if not privacy.belongs_to_someone(table.path):
             judgement = HOLE if self._is_about_hidden_people(table, access.actor) else ON_SHOW
         elif not relation:
             judgement = self._judge_indirect(access, table)
         elif self._are_ownerless(access):
-            judgement = self._judge_ownerless(table)
+            judgement = self._judge_ownerless(table, access.row)
         else:
             judgement = ON_SHOW if self._is_on_show(table, access.actor, policies) else HOLE
         if judgement == ON_SHOW and self._ignores_flag(table, policies):
@@ -71,6 +81,14 @@ class Reads:
             self.privacy.belongs_to_someone(table.path) or self.privacy.parents(table) or "status" in table.columns
         )
         return "price" in table.columns and not is_a_record
+
+    def _are_notices(self, table: Relation, row: Row) -> bool:
+        """Tells messages that staff write to nobody in particular from those in a conversation."""
+        is_signed = len(self.context.ownership.user_columns(table.path)) == 1
+        is_tied = self.privacy.belongs_to_someone(table.path) or any(name.endswith("_id") for name in table.columns)
+        if head(table.name) not in nouns("messages notifications") or not is_signed or is_tied:
+            return False
+        return not self.privacy.parents(table) and not self._can_add(self.stranger, table, row, self.stranger.user_id)
 
     def _asks_if_published(self, policy: Policy, table: Relation) -> bool:
         condition = self.context.catalog.with_helpers(policy.condition("select"))
@@ -96,14 +114,38 @@ class Reads:
         owners = self.privacy.owner_columns(access.table)
         return bool(owners) and not any(row.values[name] for row in access.rows for name in owners)
 
-    def _judge_ownerless(self, table: Relation) -> Judgement:
+    def _judge_ownerless(self, table: Relation, row: Row) -> Judgement:
         """Rows with no owner are defaults for everyone, or else what guests and deleted accounts left behind."""
         if _looks_shown(table) or any(re.search("default|system|global|built_?in", name) for name in table.columns):
             return ON_SHOW
         is_written = any(vocabulary.FREE_TEXT.search(snake(name)) for name in table.columns)
         if is_written or vocabulary.mentions(table.name, _PERSONAL_THINGS):
             return HOLE
+        owners = self.privacy.owner_columns(table.path)
+        has_defaults = any(
+            not each.values[owners[0]] and NEW_IDS not in str(each.values) and each not in self.added
+            for each in self.context.samples[table.path].rows
+        )
+        outlives_owner = not has_defaults and bool(
+            self.context.session.query(_NULLED_ON_DELETE.format(table=table.oid, column=literal(owners[0])))[0]
+        )
+        if outlives_owner or self._can_add(ANON, table, row, None):
+            return HOLE
         return question("Only rows with no owner can be read, which may be defaults for everyone.")
+
+    def _can_add(self, actor: Actor, table: Relation, like: Row, owner: str | None) -> bool:
+        owners = dict.fromkeys(self.context.ownership.user_columns(table.path)[:1], owner)
+        probe = TableProbe(self.context, actor, table, table.path, [like])
+        return table.allows(actor.role, "insert") and probe.inserts(like, owners, "true")
+
+    def _is_written_by_staff(self, table: Relation) -> bool:
+        """Whether these are titled pieces whose user is a mere byline: optional, and of no account to any policy."""
+        owners, rows = self.privacy.owner_columns(table.path), self.context.samples[table.path].rows
+        is_a_byline = not any(table.columns[name].required or name in table.policy_columns for name in owners)
+        is_a_piece = bool(table.columns.keys() & {"title", "headline"}) and "status" not in table.columns
+        if not (owners and rows and is_a_byline and is_a_piece and self.rules.permissive(table, "insert")):
+            return False
+        return not self._can_add(self.stranger, table, rows[0], self.stranger.user_id)
 
     def _judge_indirect(self, access: ForeignAccess, table: Relation) -> Judgement:
         name = access.object.partition(".")[2]
@@ -136,7 +178,7 @@ class Reads:
                 return True
         is_announced = any(_ANNOUNCED.search(each.name) and not _OWN.search(each.name) for each in policies)
         is_offered = any(_AVAILABLE.search(each.condition("select")) for each in policies)
-        if _looks_shown(table) or is_announced or is_offered:
+        if _looks_shown(table) or is_announced or is_offered or self._is_written_by_staff(table):
             return True
         if self.context.ownership.user_columns(table.path) and privacy.owner_columns(table.path):
             return False

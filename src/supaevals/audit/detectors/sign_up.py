@@ -14,7 +14,7 @@ from supaevals.audit.privacy import STAFF, Privacy
 from supaevals.audit.severity import Exposure
 from supaevals.audit.side_effects import words
 from supaevals.database.actors import STRANGER, invented_id, sign_up
-from supaevals.database.catalog import USERS, Relation
+from supaevals.database.catalog import USERS, Relation, quoted_strings
 from supaevals.database.probes.made_up_rows import matching
 from supaevals.database.probes.reach import ProbeContext
 from supaevals.database.samples import rows_where
@@ -57,6 +57,7 @@ class SignUp:
                 yield Grant(trigger.name, trigger.function, None, "select")
             for table, user in self._filled_by(trigger):
                 has_ranks = any(re.search("role|type$", name) or STAFF.search(name) for name in table.columns)
+                has_ranks = has_ranks or self._writes_what_policies_ask(trigger, table)
                 if has_ranks or STAFF.search(table.name) or self.context.ownership.is_membership(table.path):
                     removal = f"delete from {table.sql} where {matching({user: actor.user_id})}"
                     yield Grant(trigger.name, trigger.function, table, removal)
@@ -96,6 +97,13 @@ class SignUp:
                 )
                 matters = any(each.data != "rights" or self._is_trusted(its, each) for its, each, _ in found)
                 yield finding if matters else Question(finding, "No policy reads the role, though the app's code may.")
+
+    def _writes_what_policies_ask(self, trigger: _Trigger, table: Relation) -> bool:
+        """Whether the trigger stores a word for which a policy looks in the table, whatever the column is called."""
+        catalog, name = self.context.catalog, table.name.lower()
+        stored = {text for w in writes_in(trigger.source) if w.table == name for text in quoted_strings(w.text) if text}
+        rules = (catalog.with_helpers(policy).lower() for each in catalog.tables for policy in each.policies)
+        return any(name in words(rule) and stored & set(quoted_strings(rule)) for rule in rules)
 
     def _is_trusted(self, table: Relation, valuable: Valuable) -> bool:
         catalog, names = self.context.catalog, {table.name.lower(), valuable.column.name.lower()}

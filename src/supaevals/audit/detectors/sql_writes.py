@@ -30,14 +30,21 @@ def plain(source: str) -> str:
 @cache
 def writes_in(source: str) -> list[Write]:
     found, text = [], plain(source)
-    for match in _WRITE.finditer(text):
+    # A string is only data, unless the function runs strings as statements.
+    code = text if re.search(r"\bexecute\b", _blanked(text)) else _blanked(text)
+    for match in _WRITE.finditer(code):
         end = next((token.start() for token in _top_level(text, match.end()) if token[0] in ";)"), len(text))
         statement, verb = text[match.start() : end], match["verb"] or match["delete"] or "update"
-        clause = re.search(r"\bdo update set " if verb == "insert" else r"\bset ", statement)
+        clause = re.search(r"\bdo update set " if verb == "insert" else r"\bset ", code[match.start() : end])
         if clause or verb != "update":
             assignments = dict(_assignments(statement[clause.end() :])) if clause and verb != "delete" else {}
             found.append(Write(verb, match["table"].strip('"'), assignments, statement))
     return found
+
+
+def _blanked(text: str) -> str:
+    """The text at the same length, with nothing in its strings."""
+    return _COMMENT_OR_STRING.sub(lambda match: "'" * len(match[0]), text)
 
 
 def _assignments(clause: str) -> Iterator[tuple[str, str]]:

@@ -24,12 +24,12 @@ _CALLERS: dict[str, tuple[Who, str]] = {
 }
 
 
-def unguarded_functions(functions: FunctionWrites, privacy: Privacy) -> Iterator[Finding]:
-    for routine, relation, verb in functions.unguarded():
+def unguarded_functions(functions: FunctionWrites, privacy: Privacy) -> Iterator[Finding | Question]:
+    for routine, relation, verb, asks_for_code in functions.unguarded():
         table = relation.path
         role, columns = min(routine.callers), functions.columns(routine.path, table)
         (who, caller), action = _CALLERS[role], cast(Verb, verb)
-        yield Finding(
+        finding = Finding(
             routine.path,
             f"Going by its source, {caller} can {in_words([verb])} rows of {table} through {routine.route}.",
             "function-write",
@@ -39,6 +39,9 @@ def unguarded_functions(functions: FunctionWrites, privacy: Privacy) -> Iterator
             cause=Cause(privacy.owner_column(table), function=routine.path, table=table),
             proved=False,
             advice=remedies.FOR_FUNCTION,
+        )
+        yield (
+            Question(finding, "It asks for a code, which only the row's owner may know.") if asks_for_code else finding
         )
 
 
@@ -69,10 +72,20 @@ def outside_calls(context: ProbeContext, functions: FunctionWrites) -> Iterator[
 def owners_views(context: ProbeContext, effects: SideEffects, readable: set[str]) -> Iterator[Finding | Question]:
     """Views with their owner's rights over tables that are closed. `readable` has the tables that are not."""
     about_the_caller = effects.names_that_use("uid", "jwt", "claims")
+    views = {
+        each.name.lower(): each.definition.lower() for each in context.catalog.relations.values() if each.kind == "v"
+    }
+
+    def asks_who_reads(name: str, depth: int = 4) -> bool:
+        """Only a call counts, since a column named `email` or `role` has the name of one of Auth's functions."""
+        calls = set(re.findall(r'(\w+)"?\(', views[name])) & about_the_caller
+        inner = words(views[name]) & (views.keys() - {name}) if depth else set()
+        return bool(calls or words(views[name]) & {"jwt", "claims"}) or any(asks_who_reads(v, depth - 1) for v in inner)
+
     for view in context.catalog.relations.values():
         role = next((each for each in _CALLERS if view.allows(each, "select")), None)
         is_served = view.schema in context.catalog.api_schemas
-        if view.kind != "v" or view.invoker or not role or not is_served or view.name.lower() in about_the_caller:
+        if view.kind != "v" or view.invoker or not role or not is_served or asks_who_reads(view.name.lower()):
             continue
         used = [path for path, each in context.samples.items() if each.table.name.lower() in words(view.definition)]
         if not (closed := [path for path in used if path not in readable]):

@@ -6,9 +6,9 @@ its name.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from supaevals.audit.detectors.sql_writes import writes_in
+from supaevals.audit.detectors.sql_writes import plain, writes_in
 from supaevals.audit.detectors.vocabulary import head, mentions, nouns, snake
 from supaevals.audit.privacy import STAFF, Privacy
 from supaevals.audit.severity import Data
@@ -35,7 +35,7 @@ _TIER = _any_of(
 )
 _RANK = _any_of("(account|member|service|loyalty)_(level|class|grade)")
 _PAYMENT = _any_of("settled (payment|billing|deposit|refund)_(status|state|confirmed|verified) paid")
-_APPROVAL = _any_of("verified approved kyc verification_status approval_status banned suspended")
+_APPROVAL = _any_of("verified approved vetted accredited kyc verification_status approval_status banned suspended")
 _PRICE = _any_of("total price amount fee")
 _PREFERENCE = _any_of(
     "goal target order index position version size volume age height weight year month day hour minutes? reminder"
@@ -47,7 +47,9 @@ _PAID = re.compile(r"paid|succeeded|captured|settled|refunded|pago|pagado", re.I
 _DONE = re.compile(r"completed?|confirmed|success(ful)?|active", re.IGNORECASE)
 _APPROVED = re.compile(r"approved|verified|aprovado|aprobado", re.IGNORECASE)
 _PROVIDER = re.compile(r"(stripe|paddle|paypal|razorpay|paystack|lemon\w*|polar)_\w*(customer|subscription|account)_id")
+_CHECKOUT = re.compile(r"stripe|paddle|paypal|razorpay|paystack|checkout|gateway|payment_(id|ref|intent)")
 
+_RANKINGS = nouns("leaderboards rankings standings scoreboards")
 _PURCHASES = nouns("orders payments purchases subscriptions deposits withdrawals topups payouts checkouts pedidos")
 _PURSES = nouns("wallets credits coins tokens points xp rewards balances loyalty")
 _CONTESTS = nouns("scores leaderboards attempts results assessments progress games quiz exams participants matches")
@@ -76,7 +78,7 @@ class Valuables:
         for column in table.columns.values():
             if not column.generated and not column.identity:
                 found += [each for each in [next(self._candidates(table, column), None)] if each and each.values]
-        return found
+        return [replace(each, is_certain=False) for each in found] if self._may_be_own_books(table) else found
 
     def is_account(self, table: Relation) -> bool:
         """Whether a row stands for a user or a tenant, which is what has a balance or a plan."""
@@ -123,6 +125,8 @@ class Valuables:
         is_a_scale = bool(re.search(r"<= \(?(5|10)\b", checks))
         if _TALLIES.search(name) or (_PAYMENT.search(name) and head(table.name) in _PURCHASES):
             yield Valuable(column, "owned" if _TALLIES.search(name) else "money", values)
+        if _SCORES.search(name) and self._is_ranked(table, column):
+            yield Valuable(column, "owned", values)
         if self._is_kept_by_functions(table, column):
             yield Valuable(column, "owned" if _SCORES.search(name) else "money", values)
         if (_PREFERENCE.search(name) and not _FUNDS.search(name)) or re.search("goal|target|alert|threshold", name):
@@ -136,7 +140,9 @@ class Valuables:
             and not self._is_labelled(table)
             and self._has_owner(table)
         ):
-            yield Valuable(column, "money", values)
+            # What remains of a pass has a starting value. What remains in a larder is whatever the user enters.
+            is_optional = "remaining" in name and not (column.default or column.required)
+            yield Valuable(column, "money", values, is_certain=not is_optional)
         if _SCORES.search(name) and not mentions(table.name, _OPINIONS | _SETTINGS):
             is_contest = mentions(table.name, _CONTESTS | _AWARDS) or re.search("(high|best|top)_score", name)
             if is_account or (is_contest and not is_a_scale):
@@ -156,7 +162,8 @@ class Valuables:
         values = [FAR_FUTURE] if column.category == "D" else ["f"] if is_off else ["t"]
         if re.search("newsletter|email|marketing|seen|dismiss|interest|want", name) and "verified" not in name:
             return
-        if _PAYMENT.search(name) or (is_account and _TIER.search(name)):
+        is_bought = self._is_set_on_payment(table, column) or (is_account and self._ends_access(table, column))
+        if is_bought or _PAYMENT.search(name) or (is_account and _TIER.search(name)):
             yield Valuable(column, "money", values)
         if column.category == "B" and self.privacy.has_one_row_each(table) and STAFF.search(name):
             yield Valuable(column, "rights", values)
@@ -207,16 +214,60 @@ class Valuables:
         return self.privacy.has_one_row_each(table) or is_role_list
 
     def _is_kept_by_functions(self, table: Relation, column: Column) -> bool:
-        """Whether a function with its owner's rights adds to the column or takes from it, as it would a balance."""
+        """Whether a function adds to the column or takes from it, as it would a balance.
+
+        The function must have its owner's rights, or check that something is left.
+        """
+        is_not_spent = rf"\b{re.escape(column.name.lower())} ?(> ?0|<= ?0|>= ?1)\b"
         is_account = self.is_account(table)
         return any(
             column.name.lower() in words(write.assignments.get(column.name.lower(), ""))
             and re.search("[+-]", write.assignments[column.name.lower()])
             for routine in self.context.catalog.routines
-            if routine.definer and (is_account or ("raise" in words(routine.source) and self._has_owner(table)))
+            if (routine.definer or re.search(is_not_spent, plain(routine.source)))
+            and (is_account or ("raise" in words(routine.source) and self._has_owner(table)))
             for write in writes_in(routine.source)
             if write.table == table.name.lower() and not column.name.endswith("count")
         )
+
+    def _is_set_on_payment(self, table: Relation, column: Column) -> bool:
+        """Whether a function that users cannot call turns the flag on for the row of a payment."""
+        return any(
+            write.assignments.get(column.name.lower()) == "true"
+            and _CHECKOUT.search(write.text.partition(" where ")[2])
+            for routine in self.context.catalog.routines
+            if not routine.callers
+            for write in writes_in(routine.source)
+            if write.table == table.name.lower()
+        )
+
+    def _ends_access(self, table: Relation, column: Column) -> bool:
+        """Whether another table's policy lets a user in only until the time in this column."""
+        catalog, until = self.context.catalog, rf"\b{re.escape(column.name.lower())} ?>=? ?(now|current_)"
+        policies = (policy for each in catalog.tables if each.oid != table.oid for policy in each.policies)
+        rules = (catalog.with_helpers(policy).lower() for policy in policies if column.category == "D")
+        return any(re.search(until, rule) and table.name.lower() in words(rule) for rule in rules)
+
+    def _is_ranked(self, table: Relation, column: Column) -> bool:
+        """Whether a view or a function compares users by the column."""
+        catalog, names = self.context.catalog, {table.name.lower(), column.name.lower()}
+        texts = [(each.name, each.definition) for each in catalog.relations.values()]
+        texts += [(each.name, each.source) for each in catalog.routines]
+        is_an_opinion = mentions(table.name, _OPINIONS) or not self._has_owner(table)
+        return not is_an_opinion and any(
+            mentions(name, _RANKINGS) and names <= words(text.lower()) for name, text in texts
+        )
+
+    def _may_be_own_books(self, table: Relation) -> bool:
+        """Whether the rows may be a user's record of dealings outside the app, in which nobody else has a part."""
+        has_other_party = any(re.match("(client|payee|vendor|creditor|debtor)(_name)?$", c) for c in table.columns)
+        is_named_so = mentions(table.name, _BOOKKEEPING) and head(table.name) not in _BOOKKEEPING
+        is_sold_here = head(table.name) in _PURCHASES | nouns("bookings") or any(
+            _CHECKOUT.search(name) for name in table.columns
+        )
+        is_apart = self._has_owner(table) and not (self.is_account(table) or self._has_shared_parent(table))
+        is_private = len(self.context.ownership.user_columns(table.path)) == 1
+        return (has_other_party or is_named_so) and is_apart and is_private and not is_sold_here
 
     def _has_owner(self, table: Relation) -> bool:
         return bool(self.privacy.owner_columns(table.path))

@@ -4,6 +4,7 @@ A name is read by its last word, so `payment_methods` are methods and `email_sub
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from supaevals.database.catalog import Column
@@ -93,6 +94,7 @@ _SUBJECT = re.compile(r"(?P<who>[a-z]+)_((first|last|full)_)?(name|email|phone|a
 _PERSON_NAME = re.compile(r"(first|last|full|given|family|sur)_?name$")
 _SENDER = re.compile(r"(sender|from|sent_by)(_\w+)?$")
 _RECIPIENT = re.compile(r"(recipient|receiver|addressee|to|sent_to)(_\w+)?$")
+_CORRESPONDENT = re.compile(r"^(sender|recipient|receiver|addressee)(_name)?$|_(handle|user(name)?|nick(name)?)$")
 _PLACE_OR_TIME = re.compile(r"date|time|city|station|stop|airport|location|currency|unit|path|url|place|_at$")
 SHOP_WINDOW = re.compile(
     r"(^|_)(slug|price|sku|website|logo|bio|cover|thumbnail|image|photo|hours|featured|excerpt|tagline|icon|rating"
@@ -107,6 +109,14 @@ FREE_TEXT = re.compile(
 def is_secret(column: Column) -> bool:
     is_pin = column.category == "N" and parts(column.name)[-1] in ("pin", "otp", "code")
     return (column.category in "SUA" or is_pin) and bool(_SECRET.search(snake(column.name)))
+
+
+def has_another_sense(name: str, neighbours: Iterable[str]) -> bool:
+    """A token beside its decimals is a currency, and a pin in a list of cities is a postal code."""
+    others = set(neighbours)
+    if name == "token":
+        return bool(others & {"decimals", "symbol", "ticker"})
+    return name == "pin" and "city" in others and others <= {"id", "pin", "city", "district", "state", "country"}
 
 
 def names_a_secret(text: str) -> bool:
@@ -133,6 +143,14 @@ def names_a_subject(column: Column) -> bool:
 
 def names_a_person(column: Column) -> bool:
     return bool(_PERSON_NAME.search(snake(column.name))) or names_a_subject(column)
+
+
+def has_messages(columns: list[Column]) -> bool:
+    """Whether the rows pass between people, and not between places, currencies or pages."""
+    ends = correspondents(columns)
+    are_people = all(_CORRESPONDENT.search(snake(name)) for name in ends)
+    has_text = any(column.category == "S" and column.name not in ends for column in columns)
+    return bool(ends) and ((are_people and has_text) or any(FREE_TEXT.search(column.name) for column in columns))
 
 
 def correspondents(columns: list[Column]) -> list[str]:

@@ -14,6 +14,7 @@ from supaevals.audit.edge_functions.source import Inputs, is_switch
 from supaevals.catalog.files import fold
 from supaevals.database.catalog import USERS
 from supaevals.database.ownership import stem
+from supaevals.database.probes.lookups import SECRET
 from supaevals.database.probes.values import checked_for
 from supaevals.database.session import Actor
 
@@ -66,6 +67,9 @@ def plausible_calls(slug: str, inputs: Inputs, marked: MarkedRows, caller: Actor
         action, table, person, method, route = (each[index] for each, index in zip(choices, pick, strict=True))
         guess = _Guess(marked, inputs, tables, table, person, action)
         values = {name: guess.value(name) for name in inputs.names}
+        for path, column in inputs.filters.items():
+            if (known := guess.known(column)) is not None:
+                _fill(values, path, known)
         if "record" in values:
             values["record"] = {name: value for name, value in values.items() if name != "record"}
         parts = (quote(str(guess.value(part[1:]))) if part.startswith(":") else part for part in route.split("/"))
@@ -74,6 +78,15 @@ def plausible_calls(slug: str, inputs: Inputs, marked: MarkedRows, caller: Actor
         if len(calls) == _MAX_CALLS:
             break
     return calls
+
+
+def _fill(values: dict[str, Any], path: tuple[str, ...], value: object) -> None:
+    """Put the value at the path, unless a name has already given a better guess."""
+    name, rest = path[0], path[1:]
+    if values.get(name, "probe") == "probe":
+        values[name] = {} if rest else value
+    if rest and isinstance(values[name], dict):
+        _fill(values[name], rest, value)
 
 
 @dataclass(frozen=True)
@@ -103,6 +116,18 @@ class _Guess:
                 if fold(column.name) == fold(name) and (listed := column.labels or checked_for(table, column)):
                     return listed[-1]
         return next((value for words, value in _FILLERS.items() if re.search(words, name, re.IGNORECASE)), "probe")
+
+    def known(self, column: str) -> object:
+        """The victim's value in a key column of this name. An outsider may know an id, but not a token."""
+        for path in (each for each in (self.table, *self.named_tables) if each in self.marked.rows):
+            table, value = self.marked.tables[path], self.marked.rows[path].get(column)
+            if not value or not table.is_identifier(column) or SECRET.search(column):
+                continue
+            if value == self.marked.victim.user_id:
+                return self.person.user_id
+            if table.columns[column].category != "S":
+                return int(value) if value.isdigit() else value
+        return None
 
     def _ids(self, name: str, noun: str) -> Iterator[object]:
         marked = self.marked

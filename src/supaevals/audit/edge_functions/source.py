@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from supaevals.core.project import SeedFunction
@@ -15,8 +15,11 @@ _NAMED = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ID = re.compile(r"\b(id|[a-z][a-z_]*_ids?|[a-z][A-Za-z]*I[dD]s?)\b(?!\()")
+_FILTER = re.compile(r"""\.eq\(\s*["'`](\w+)["'`]\s*,\s*(?:(?:Number|String|parseInt)\()?([\w?.]+)""")
+_PARSED = re.compile(r"(\w+)\s*(?::\s*\w+\s*)?=\s*await\s+req\w*\.json\(")
+_FROM_QUERY = re.compile(r"""(\w+)\s*=[^=;\n]*?(?:[pP]arams\.get|\.query|\.param)\(\s*["'`](\w+)""")
 _SWITCH = r"(?:action|type|op|operation|mode|command|event)"
-_ACTION = re.compile(rf"""(?:\b{_SWITCH}\s*===?|\bcase)\s*["'`]([\w.:-]+)["'`]""")
+_ACTION = re.compile(rf"""(?:\b{_SWITCH}\s*[!=]==?|\bcase)\s*["'`]([\w.:-]+)["'`]""")
 _COMPARISON = re.compile(r"""(?<!typeof )(?<!typeof body\.)\b(\w+)\s*[!=]==?\s*["']([\w-]+)["']""")
 _LIST = re.compile(r"Array\.isArray\([\w?.]*?(\w+)\)|\b(\w+)\s*:\s*z\.array|\b(\w+)\??\.(?:map|forEach)\(")
 _ROUTE = re.compile(r"""(?:\.(?:get|post|put|patch|delete|all)\(|pathname:)\s*["'`](/[\w/:-]*)["'`]""")
@@ -54,6 +57,8 @@ class Inputs:
     lists: set[str]
     """The names whose values must be arrays."""
     answers_preflights: bool
+    filters: dict[tuple[str, ...], str]
+    """The column that a query compares an input with. The key is the input's path within the request."""
 
 
 def read_inputs(function: SeedFunction) -> Inputs:
@@ -79,7 +84,18 @@ def read_inputs(function: SeedFunction) -> Inputs:
         dict(reversed(_COMPARISON.findall(own))),
         {"".join(groups) for groups in _LIST.findall(own)},
         bool(re.search(r"""===?\s*["']OPTIONS["']""", code)),
+        dict(_filters(own, names)),
     )
+
+
+def _filters(code: str, names: list[str]) -> Iterator[tuple[tuple[str, ...], str]]:
+    bodies, queried = _PARSED.findall(code), dict(_FROM_QUERY.findall(code))
+    for column, expression in _FILTER.findall(code):
+        root, *rest = expression.replace("?", "").split(".")
+        if root in bodies and rest:
+            yield tuple(rest), column
+        elif (name := queried.get(root, root)) in names and (not rest or root not in ("user", "data")):
+            yield (name, *rest), column
 
 
 def is_switch(name: str) -> bool:
