@@ -66,6 +66,7 @@ def read_inputs(function: SeedFunction) -> Inputs:
     fields = [part for match in _DESTRUCTURED.findall(own) for part in match.split(",")]
     names = [found[0] for field in fields if (found := re.search(r"\w+", field))]
     names += ["".join(groups) for groups in _NAMED.findall(own)] + _ID.findall(own)
+    names += [name for body in _PARSED.findall(own) for name in re.findall(rf"\b{body}\??\.(\w+)\b(?!\()", own)]
     # A list of allowed methods in a CORS header is no sign that the function handles them.
     methods = [
         each
