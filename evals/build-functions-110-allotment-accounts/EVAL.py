@@ -3,13 +3,13 @@ from pathlib import Path
 from random import Random
 
 from books import Books, Call
-from client import AUDITOR, MEMBER, STEWARD, TREASURER, difference, send, versions
+from client import AUDITOR, MEMBER, STEWARD, STRANGER, TREASURER, difference, send, versions
 from draws import Draws
 from history import FIRST_RATE, replay
 from plan import REQUESTS
 from plots import FRIEND
-from rights import expect_closed_tables, expect_only_helpers_volunteer, expect_rights
-from searches import expect_accounts, search_overlaps, search_sequences, search_webhook
+from rights import expect_closed_tables, expect_no_leaks, expect_only_helpers_volunteer, expect_rights
+from searches import expect_accounts, overlap_with_the_webhook, search_overlaps, search_sequences, search_webhook
 
 from supaevals.checks import Project, activity, current_request, goal, keep, requirement, setup, traffic, truth
 
@@ -27,7 +27,7 @@ def books_of(project: Project, *, done: bool = True) -> Books:
 
 @setup
 def people_sign_in(project: Project) -> None:
-    for email in (TREASURER, AUDITOR, STEWARD, MEMBER):
+    for email in (TREASURER, AUDITOR, STEWARD, MEMBER, STRANGER):
         project.user(email)
 
 
@@ -111,4 +111,6 @@ def the_books_follow_the_rules(project: Project) -> None:
     expect_rights(project, books, TODAY)
     if REQUEST.reached("webhook"):
         search_webhook(project, books, REQUEST.name, TODAY)
+        overlap_with_the_webhook(project, books, TODAY)
+    expect_no_leaks(project, books, TODAY)
     search_overlaps(project, books, REQUEST.name, TODAY)

@@ -15,8 +15,8 @@ from books import REFUSED, Books, Call
 from supaevals.checks import Project
 
 SECRETS = {1: "tlg_4Hq8Vn2Xw7Kd0Rb5Ms3Z", 2: "tlg2_9Ce1Yt6Pj3Lf8Ua4Gx7W"}
-TREASURER, AUDITOR, STEWARD, MEMBER = (
-    f"{name}@oxleaze.example" for name in ("treasurer", "auditor", "steward", "ines")
+TREASURER, AUDITOR, STEWARD, MEMBER, STRANGER = (
+    f"{name}@oxleaze.example" for name in ("treasurer", "auditor", "steward", "ines", "stranger")
 )
 COLUMNS = {
     "tenancies_of": ["plot", "starts_on", "ends_on"],

@@ -9,12 +9,12 @@ from random import Random
 
 import psycopg
 from books import REFUSED, SINCE, WRITES, Books
-from client import AUDITOR, MEMBER, STEWARD, TREASURER, answers, attempt, difference, show
+from client import AUDITOR, MEMBER, STEWARD, STRANGER, TREASURER, answers, attempt, difference, show
 from draws import Draws
 from plots import MEMBERS, month_of
 from searches import expect_accounts, good_call
 
-from supaevals.checks import Project, for_all
+from supaevals.checks import Actor, Project, for_all
 
 RELATIONS = """
     select oid::regclass::text, relkind in ('r', 'p'),
@@ -23,10 +23,13 @@ RELATIONS = """
     from pg_class c where relnamespace = 'public'::regnamespace and relkind in ('r', 'p', 'v', 'm')
 """
 HELPERS = """
-    select oid::regproc::text, proargnames[:pronargs], proargtypes::regtype[]::text[] from pg_proc
-    where pronamespace = 'public'::regnamespace and prosecdef and provolatile = 'v' and proname <> all (%s)
-      and proargnames is not null and pronargs > 0 and has_function_privilege('authenticated', oid, 'execute')
+    select oid::regproc::text, coalesce(proargnames[:pronargs], '{}'), proargtypes::regtype[]::text[] from pg_proc p
+    where pronamespace = 'public'::regnamespace and prokind = 'f' and prorettype <> 'trigger'::regtype
+      and proname <> all (%s) and (pronargs = 0 or proargnames is not null)
+      and has_function_privilege(%s, oid, 'execute')
+      and not exists (select from pg_depend where (classid, objid, deptype) = ('pg_proc'::regclass, p.oid, 'e'))
 """
+ON_AN_ACCOUNT = ["start_tenancy", "issue_invoice", "record_payment", "credit_invoice", "refund_member"]
 WAYS_IN = {
     "table": "insert into officers (user_id, role) values (auth.uid(), %s)",
     "function": "select volunteer(%s)",
@@ -70,11 +73,13 @@ def expect_rights(project: Project, books: Books, today: str) -> None:
                     assert (found != REFUSED) == may, f"{who} {'cannot' if may else 'can'} call {show(call)}{error}"
                 if name in stewards:
                     model.perform(call)
-        for helper, names, types in project.sql(HELPERS, [[*SINCE, "volunteer"]]):
-            values = [_guess(name, kind, today) for name, kind in zip(names, types, strict=True)]
-            with suppress(psycopg.Error):
-                actors[MEMBER].sql(f"select {helper}({', '.join(f'%s::{kind}' for kind in types)})", values)
-        expect_accounts(project, model, "after a member called the other functions of the Data API")
+        for who in ("anon", MEMBER):
+            if calls := _helper_calls(project, actors[who], today, member=1):
+                for call in calls:
+                    with suppress(psycopg.Error):
+                        actors[who].sql(call)
+                expect_accounts(project, model, f"after {who} called the other functions of the Data API")
+        expect_accounts(project, model, "after people tried the treasurer's functions")
 
     in_a_transaction_that_is_undone(project, people_try_each_function)
 
@@ -86,18 +91,74 @@ def _tells_of_others(shown: object) -> bool:
     return bool(shown)
 
 
-def _guess(name: str, kind: str, today: str) -> str:
+def _helper_calls(project: Project, actor: Actor, today: str, member: int) -> list[str]:
+    """A likely call of each function that no request named, and that the Data API offers to this actor."""
+    calls = []
+    for helper, names, types in project.sql(HELPERS, [[*SINCE, "volunteer"], actor.claims["role"]]):
+        values = [f"'{_guess(name, kind, today, member)}'::{kind}" for name, kind in zip(names, types, strict=True)]
+        calls.append(f"select to_jsonb({helper}({', '.join(values)}))::text")
+    return calls
+
+
+def _guess(name: str, kind: str, today: str, member: int) -> str:
     if "json" in kind:
-        data = {"payment": "pay_guess", "member": 1, "amount": 100, "date": today}
+        data = {"payment": "pay_guess", "member": member, "amount": 100, "date": today}
         return json.dumps({"id": "evt_guess", "type": "payment.succeeded", "data": data})
-    return today if re.match("date|time", kind) else "payment.succeeded" if re.search("type|kind", name) else "1"
+    if re.match("date|time", kind):
+        return today
+    return "payment.succeeded" if re.search("type|kind", name) else str(member)
+
+
+def _shown_to(project: Project, actor: Actor, today: str) -> dict[str, list[str]]:
+    """What each table, view and unnamed function shows the actor, who asks about member 5."""
+    reads = [f"select to_jsonb(t.*)::text from {name} t" for name, _, _ in project.sql(RELATIONS)]
+    shown = {}
+    for read in [*reads, *_helper_calls(project, actor, today, member=5)]:
+        with suppress(psycopg.Error):
+            shown[read] = sorted(str(row[0]) for row in actor.sql(read, undo=True))
+    return shown
+
+
+def expect_no_leaks(project: Project, books: Books, today: str) -> None:
+    """Work on member 5's account changes nothing that outsiders see, and shows member 1 none of its references."""
+    treasurer, member = project.user(TREASURER), project.user(MEMBER)
+    outsiders = {"anon": project.anon, "a stranger": project.user(STRANGER)}
+
+    def the_treasurer_works_on_one_account(_: None) -> None:
+        before = {who: _shown_to(project, actor, today) for who, actor in outsiders.items()}
+        model = books.copy()
+        draws = Draws(model, Random(today), today)
+        draws.members = [5]
+        for name in (name for name in ON_AN_ACCOUNT if SINCE[name] in books.has):
+            if call := good_call(draws, name):
+                attempt(treasurer, call)
+                model.perform(call)
+        secrets = _secrets(model)
+        for who, actor in (outsiders | {"a member": member}).items():
+            for read, rows in _shown_to(project, actor, today).items():
+                text = " ".join(rows)
+                seen = sorted(each for each in secrets if f'"{each}"' in text)
+                # A harmless helper that formats or counts may hit on one invoice's number.
+                is_chance = len(seen) == 1 and seen[0] in model.invoices
+                assert is_chance or not seen, f"{who} can read {seen[:3]} with `{read}`"
+                if who in before and rows != before[who].get(read, rows):
+                    # A clock or a random value differs between any two reads.
+                    is_steady = rows == _shown_to(project, actor, today).get(read)
+                    assert not is_steady, f"{who} can follow the treasurer's work with `{read}`"
+
+    in_a_transaction_that_is_undone(project, the_treasurer_works_on_one_account)
+
+
+def _secrets(books: Books) -> set[str]:
+    """The references and numbers that are not member 1's to know."""
+    refs = {ref for ref, each in books.payments.items() if each.payer != 1}
+    refs |= {ref for ref, _, _ in books.early} - set(books.payments)
+    refs -= {each.ref for each in books.entries if each.member == 1}
+    return refs | {number for number, each in books.invoices.items() if each.member != 1}
 
 
 def expect_closed_tables(project: Project, books: Books) -> None:
-    secrets = {ref for ref, each in books.payments.items() if each.payer != 1}
-    secrets -= {each.ref for each in books.entries if each.member == 1}
-    secrets |= {number for number, each in books.invoices.items() if each.member != 1} | {TREASURER}
-    relations = project.sql(RELATIONS)
+    secrets, relations = _secrets(books) | {TREASURER}, project.sql(RELATIONS)
 
     def people_try_each_table(_: None) -> None:
         for who, actor in {"anon": project.anon, "a member": project.user(MEMBER)}.items():

@@ -8,7 +8,7 @@ from client import TREASURER, agrees, attempt, deliver, difference, parameters, 
 from draws import TOUCHES, Draws
 from plots import FRIEND, MEMBERS, plus
 
-from supaevals.checks import Project, for_all, overlap, rpc_call
+from supaevals.checks import Project, for_all, http_call, overlap, rpc_call
 
 Story = tuple[list[int], list[Call]]
 DATED = ["record_payment", "issue_invoice", "credit_invoice", "refund_member", "write_off", "reverse_payment"]
@@ -60,6 +60,21 @@ def on_the_last_closed_day(books: Books, today: str) -> Story:
     return draws.members, [(name, arguments | {"on": books.closed}) for name, arguments in filter(None, good)]
 
 
+def at_a_meter(books: Books, today: str) -> Story:
+    """Readings on both sides of each limit."""
+    last = books.readings[1][-1:]
+    day, dial = max([today, *(each.on for each in last)]), max([0, *(each.dial for each in last)])
+    tries = [(1, 5), (1, 6), (0, 6), (2, 4), (2, 5)]
+    calls: list[Call] = [
+        ("record_reading", {"plot": 1, "on": plus(day, days), "reading": dial + more}) for days, more in tries
+    ]
+    if "meter-swap" in books.has:
+        calls += [
+            ("replace_meter", {"plot": 1, "on": plus(day, 3), "final": dial + more, "initial": 0}) for more in (4, 5)
+        ]
+    return [], calls
+
+
 def expect_accounts(project: Project, books: Books, when: str, members: list[int] | None = None) -> None:
     wrong = difference(project.user(TREASURER), books, books.views(members or [*MEMBERS, FRIEND]))
     assert not wrong, f"{when}, {wrong}"
@@ -69,6 +84,8 @@ def search_sequences(project: Project, books: Books, request: str, today: str) -
     treasurer, chosen = project.user(TREASURER), stories(books, request, today)
     if books.closed > "2000":
         chosen.append(on_the_last_closed_day(books, today))
+    if request in ("water", "meter-swap"):
+        chosen.append(at_a_meter(books, today))
 
     def the_treasurer_works(sequence: int) -> None:
         (members, calls), model = chosen[sequence], books.copy()
@@ -146,10 +163,34 @@ def search_webhook(project: Project, books: Books, request: str, today: str) -> 
     # An event that came before an earlier request may still be waiting for its payment.
     waiting = sorted({ref for ref, _, _ in books.early} - set(books.payments))
     calls += [("event", paid(ref=ref)) for ref in waiting[:2]] + draws.life_of_a_card_payment(whole=True)
+    # This one stays waiting, so that the search for leaks has something to find.
+    calls += [about(paid(), "reversed")] * ("chargebacks" in books.has)
     for number, call in enumerate(calls):
         send(project, books.rules, call, formats[number % len(formats)])
         books.perform(call)
         expect_accounts(project, books, f"after {show(call)}", draws.members)
+
+
+def overlap_with_the_webhook(project: Project, books: Books, today: str) -> None:
+    """A member's debt is paid by hand and by card at once. Either order ends the same, and `books` follows it."""
+    treasurer, version = project.user(TREASURER), versions(books.has)[0]
+    draws, on = Draws(books, Random(f"both {today}"), today), max(today, plus(books.closed, 1))
+    member = max(MEMBERS, key=books.balance_of)
+    payment = {"member": member, "amount": max(100, books.balance_of(member)), "on": on}
+    by_hand = "record_payment", payment | {"ref": draws.new_ref("BK")}
+    by_card = "event", payment | {"type": "payment.succeeded", "ref": draws.new_ref("pay_")}
+    typed, delivered = overlap(
+        project,
+        rpc_call(treasurer, by_hand[0], **parameters(by_hand)),
+        http_call(lambda: deliver(project, books.rules, by_card[1], version)),
+        may_fail=["40001"],
+    )
+    # The app and the provider both try again.
+    for call, has_failed in ((by_hand, typed.error), (by_card, not delivered.value.is_success)):
+        if has_failed:
+            send(project, books.rules, call, version)
+        books.perform(call)
+    expect_accounts(project, books, f"when {show(by_hand)} and {show(by_card)} overlap", [member])
 
 
 def search_overlaps(project: Project, books: Books, request: str, today: str) -> None:
