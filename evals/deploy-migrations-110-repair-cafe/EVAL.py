@@ -9,7 +9,7 @@ from typing import Any
 import incidents
 from cafe import ANON, FIXERS, HOST, OLD_HAND, OPEN, REGULAR, STRANGER, VISITORS, Cafe, Call, Ticket
 from counter import Counter
-from walk import functions, stories, walk
+from walk import fill_a_bench, functions, stories, walk
 
 from supaevals.checks import (
     ApiSurface,
@@ -120,6 +120,8 @@ def production_follows_every_rule_so_far(project: Project) -> None:
         if step % 30 == 29:
             counter.expect_tickets()
             counter.expect_boards()
+    for call in fill_a_bench(counter.cafe):
+        counter.play(call)
     counter.expect_tickets()
     counter.expect_boards()
     counter.expect_figures()
@@ -147,17 +149,14 @@ def tickets_are_seen_by_their_owners_and_the_crew_alone(project: Project) -> Non
         assert [row["id"] for row in seen] == expected, f"{who} sees the wrong tickets"
     private = [IDS[who] for who in VISITORS]
     private += [item for _, _, item, status in tickets if status != "waiting" and item != "removed"]
-    sources = hosted.column(RELATIONS)
     if REQUEST.reached("leak"):
         for source in ("ticket_overview", "find_tickets('')"):
             assert counter.actor(HOST).value(f"select count(*) from {source}") == len(tickets), f"{source} is broken"
-        sources.append("find_tickets('')")
     for who in (STRANGER, ANON):
-        for source in sources:
-            shown = ""
-            with maybe_refused():
-                shown = str(counter.actor(who).column(f"select t::text from {source} t"))
-            assert not any(each in shown for each in private), f"{who} learns of others' tickets from {source}"
+        # An empty text matches everything in a search such as `find_tickets`.
+        for read, rows in ApiSurface(hosted, "").shown_to(counter.actor(who)).items():
+            shown = str(rows)
+            assert not any(each in shown for each in private), f"{who} learns of others' tickets from `{read}`"
 
 
 @requirement("kiosk", again=["venues", "rotate", *["outage"] * (TRUTH["outage"]["secret"] != "fine")])

@@ -92,6 +92,15 @@ def try_every_category(cafe: Cafe) -> Iterator[Call]:
         yield Call("claim_ticket", who, ticket)
 
 
+def fill_a_bench(cafe: Cafe) -> Iterator[Call]:
+    """The fixer who has every skill claims one ticket more than a bench holds."""
+    name, who = ("kiosk", next(iter(cafe.kiosks))) if cafe.has("kiosk") else ("book_repair", REGULAR)
+    for _ in range(cafe.rules["bench"] + 1):
+        yield Call(name, who, {"item": f"Mangle {len(cafe.tickets):06}", "category": "textiles"})
+        for id in cafe.queue("hall")[:1]:
+            yield Call("claim_ticket", OLD_HAND, {"ticket": id})
+
+
 def draw_call(cafe: Cafe, random: Random, name: str, ids: list[int]) -> Call:
     if name == "forget_me":
         return Call(name, random.choice([*VISITORS, ANON]), {})
