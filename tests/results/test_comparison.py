@@ -138,3 +138,27 @@ def test_a_checks_name_stays_text_in_markdown_and_xml():
     found = compare_latest(records, Filters())
     assert r"\<img src=x\> \| \[a\](b)" in formats.markdown(found)
     assert "<img src=x>" in ElementTree.fromstring(formats.junit(found)).findall(".//failure")[-1].text
+
+
+def test_each_p_value_says_which_evals_it_is_about():
+    assert formats.conclusion(compared("P,P,P,P", "FF,FF,FF,FF")) == (
+        "100% to 0% on 1 shared eval: -100 points. On these evals, the drop is more than chance (p = 0.014). "
+        "On other evals like them, it may not hold (95% interval -100 to +51, p = 1.00)."
+    )
+    assert "(on other evals like these: 95% interval" in formats.conclusion(compared("P", "FF"))
+
+
+@pytest.mark.parametrize(("after", "runs", "failures"), [("FF,FF,FF", 5, 5), ("P,FF,FF", 8, 5), ("P,P,FF", 18, 6)])
+def test_a_passing_gate_owns_up_to_a_drop_and_names_runs_that_would_show_it(after, runs, failures):
+    found = compared("P,P,P", after)
+    assert found.gate == Gate.PASSED
+    assert formats.gate_sentence([found]) == (
+        "The gate passes, but 1 eval got worse, with too few runs to tell that from chance. "
+        f"To tell, make about {runs} runs on each side."
+    )
+    again = compared(",".join(["P"] * runs), ",".join(["FF"] * failures + ["P"] * (runs - failures)))
+    assert again.gate == Gate.REGRESSED
+
+
+def test_a_gate_with_no_drop_passes_plainly():
+    assert formats.gate_sentence([compared("P FF", "P P")]) == "The gate passes: nothing dropped by more than chance."

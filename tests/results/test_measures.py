@@ -94,6 +94,12 @@ def test_one_unknown_price_leaves_the_cost_unknown_and_no_data_gives_no_column()
     assert columns(played("alpha", "P FF") + played("reference", "P P", **spending(0))) == {}
 
 
+def test_an_agent_with_no_pass_is_shown_so_even_if_its_spending_is_unknown():
+    records = played("alpha", "P", **spending(1)) + played("beta", "FF") + played("gamma", "P")
+    column = columns(records)["cost_per_pass"]
+    assert [column.words(name)[0] for name in ("alpha", "beta", "gamma")] == ["$1.00", "no pass", "unknown"]
+
+
 def test_with_no_pass_the_cost_has_only_a_floor_and_is_behind_any_other():
     column = columns(played("alpha", "FF FF", **spending(1)) + played("beta", "P FF", **spending(9)))["cost_per_pass"]
     found = column.estimates["alpha"]

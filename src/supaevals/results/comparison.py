@@ -49,11 +49,14 @@ class Lift:
     more_evals: int | None
 
     @property
-    def summary(self) -> str:
-        return (
-            f"{percent(self.before_rate)} to {percent(self.after_rate)} on {count(self.evals, 'shared eval')}: "
-            f"{points(self.lift)} points (95% interval {points(self.low)} to {points(self.high)}, {p_value(self.p)})."
-        )
+    def change(self) -> str:
+        rates = f"{percent(self.before_rate)} to {percent(self.after_rate)}"
+        return f"{rates} on {count(self.evals, 'shared eval')}: {points(self.lift)} points"
+
+    @property
+    def uncertainty(self) -> str:
+        """These figures are about other evals like the ones that were run."""
+        return f"95% interval {points(self.low)} to {points(self.high)}, {p_value(self.p)}"
 
     @property
     def verdict(self) -> str:

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from supaevals.core.text import visible
 from supaevals.results.comparison import Comparison, EvalPair, gate_of
-from supaevals.results.gate import Gate
+from supaevals.results.gate import MOST_RUNS, Gate, runs_to_tell
 from supaevals.results.record import PARTLY_GRADED
 from supaevals.results.statistics import Tally
-from supaevals.results.wording import p_value
+from supaevals.results.wording import count, p_value
 
 HEADINGS = ("eval", "before", "after", "movement", "checks that flipped", "attempt")
 NOTHING_BEFORE = "No earlier sweep ran the same evals and experiments, so there is nothing to compare yet."
@@ -31,17 +31,31 @@ def conclusion(comparison: Comparison) -> str:
     """The lift asks about other evals like these, and the gate about these evals. Where they differ, this says so."""
     if not (overall := comparison.overall):
         return "No eval can be compared."
-    verdict, worse = overall.verdict, overall.significant and overall.lift < 0
-    gate_p = p_value(comparison.drop_p or 0)
+    worse, gate_p = overall.significant and overall.lift < 0, p_value(comparison.drop_p or 0)
     if comparison.worse_overall and not worse:
-        verdict = f"On these evals the drop is more than chance ({gate_p}), though it may not hold for others."
+        here, elsewhere = "is more than chance", "it may not hold"
     elif worse and not comparison.worse_overall:
-        verdict = f"That looks worse, but is within what the gate allows for its number of tests ({gate_p})."
-    return f"{overall.summary} {verdict}"
+        here, elsewhere = "is within what the gate allows for its number of tests", "a drop looks likely"
+    else:
+        return f"{overall.change} (on other evals like these: {overall.uncertainty}). {overall.verdict}"
+    return (
+        f"{overall.change}. On these evals, the drop {here} ({gate_p}). "
+        f"On other evals like them, {elsewhere} ({overall.uncertainty})."
+    )
 
 
 def gate_sentence(comparisons: Sequence[Comparison]) -> str:
-    return _GATE[gate_of(comparisons)]
+    gate = gate_of(comparisons)
+    worse = [pair for each in comparisons for pair in each.evals if pair.movement == "worse"]
+    if gate != Gate.PASSED or not worse:
+        return _GATE[gate]
+    tests = len(worse) * len(comparisons)
+    needed = [runs for pair in worse if (runs := runs_to_tell((pair.before, pair.after), tests))]
+    runs = f"about {min(needed)}" if needed else f"over {MOST_RUNS}"
+    return (
+        f"The gate passes, but {count(len(worse), 'eval')} got worse, with too few runs to tell that from chance. "
+        f"To tell{' for the clearest drop' * (len(worse) > 1)}, make {runs} runs on each side."
+    )
 
 
 def markdown(comparisons: Sequence[Comparison]) -> str:

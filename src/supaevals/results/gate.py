@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from itertools import accumulate
-from math import comb, prod
+from math import ceil, comb, prod
 
 from supaevals.results.statistics import Tally
 
@@ -15,6 +15,10 @@ EVAL_ALPHA = 0.015
 Pair = tuple[Tally, Tally]
 """The tallies of one stratum, before and after. A fixed eval is one stratum, and a generated eval has several."""
 
+MOST_RUNS = 100
+"""The most runs of one eval that are ever advised."""
+
+_FEWEST_RUNS = 5
 _ROUNDING = 1 + 1e-9
 
 
@@ -30,6 +34,17 @@ def drop_p(pairs: Sequence[Pair]) -> float:
     """The exact one-sided test, over these strata, that the second side passes less often. On one it is Fisher's."""
     chances, observed = _combined(pairs)
     return min(1.0, sum(chances[: observed + 1]))
+
+
+def runs_to_tell(pair: Pair, tests: int) -> int | None:
+    """The runs on each side at which these same rates would fail the gate, if this many evals are tested."""
+    (passed_before, before), (passed_after, after) = pair
+    for runs in range(max(_FEWEST_RUNS, min(before, after) + 1), MOST_RUNS + 1):
+        # Both counts are rounded towards a smaller drop, so that rounding never makes the advice too low.
+        scaled = (passed_before * runs // before, runs), (ceil(passed_after * runs / after), runs)
+        if drop_p([scaled]) < EVAL_ALPHA / tests:
+            return runs
+    return None
 
 
 def _combined(pairs: Sequence[Pair]) -> tuple[list[float], int]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from supaevals.results.boards import Board
 from supaevals.results.estimates import Estimate
-from supaevals.results.measures import MEASURES, Measure, Reading, lead_p, readings
+from supaevals.results.measures import MEASURES, NO_PASS, PER_PASS, Measure, Reading, lead_p, readings
 from supaevals.results.ranks import evals_needed
 from supaevals.results.runs import Cell, Row
 from supaevals.results.standings import Standing
@@ -27,10 +27,14 @@ class Column:
     """The best of them, and any that tie with it."""
     beaten: list[str] = field(default_factory=list)
     """Those that the best leads by more than chance."""
+    without_pass: list[str] = field(default_factory=list)
+    """Those that passed nothing. They have no figure for each pass, whether or not their spending is known."""
 
     def words(self, experiment: str) -> tuple[str, str]:
         """The experiment's figure and its interval."""
         estimate = self.estimates.get(experiment)
+        if not estimate and self.measure in PER_PASS and experiment in self.without_pass:
+            return NO_PASS, ""
         return self.measure.value(estimate), self.measure.span(estimate)
 
     @property
@@ -59,7 +63,9 @@ def columns(board: Board, found: Sequence[Standing]) -> list[Column]:
     first = [each for each in ranked if each.rank == 1]
     rivals = [each.experiment for each in (first if len(first) > 1 else ranked)]
     by_measure = {measure: {name: own[measure] for name, own in read.items() if measure in own} for measure in MEASURES}
-    return [_column(measure, own, rivals) for measure, own in by_measure.items() if own]
+    graded = {name: [cell for cell in board.rows[name].values() if cell.total] for name in read}
+    without_pass = [name for name, cells in graded.items() if cells and not any(cell.passed for cell in cells)]
+    return [_column(measure, own, rivals, without_pass) for measure, own in by_measure.items() if own]
 
 
 def as_json(found: Sequence[Column], experiment: str) -> dict[str, dict[str, Any]]:
@@ -72,8 +78,8 @@ def as_json(found: Sequence[Column], experiment: str) -> dict[str, dict[str, Any
     }
 
 
-def _column(measure: Measure, read: dict[str, Reading], rivals: Sequence[str]) -> Column:
-    column = Column(measure, {name: reading.estimate for name, reading in read.items()})
+def _column(measure: Measure, read: dict[str, Reading], rivals: Sequence[str], without_pass: list[str]) -> Column:
+    column = Column(measure, {name: reading.estimate for name, reading in read.items()}, without_pass=without_pass)
     names = sorted((name for name in rivals if name in read), key=lambda name: read[name].merit, reverse=True)
     if len(names) > 1 and len({read[name].estimate.evals for name in names}) == 1:
         best = read[names[0]]

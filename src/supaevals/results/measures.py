@@ -9,6 +9,8 @@ from supaevals.results.estimates import Estimate
 from supaevals.results.runs import Cell, Row, Run, mean
 from supaevals.results.wording import UNKNOWN, dollars
 
+NO_PASS = "no pass"
+
 
 @dataclass(frozen=True, eq=False)
 class Measure:
@@ -21,7 +23,7 @@ class Measure:
         if not estimate:
             return UNKNOWN
         if estimate.value is None:
-            return "no pass"
+            return NO_PASS
         return f"{estimate.bound} {self.figure(estimate.value)}" if estimate.bound else self.figure(estimate.value)
 
     def span(self, estimate: Estimate | None) -> str:
@@ -48,7 +50,8 @@ _SPENDING = {
     "tokens": Measure("tokens_per_pass", "tokens per pass", _short),
     "steps": Measure("steps_per_pass", "steps per pass", _short),
 }
-MEASURES = (HALF_LEVEL, JOURNEY_LENGTH, RATIO, *_SPENDING.values())
+PER_PASS = tuple(_SPENDING.values())
+MEASURES = (HALF_LEVEL, JOURNEY_LENGTH, RATIO, *PER_PASS)
 
 
 @dataclass(frozen=True)
