@@ -51,10 +51,10 @@ def gate_sentence(comparisons: Sequence[Comparison]) -> str:
         return _GATE[gate]
     tests = len(worse) * len(comparisons)
     needed = [runs for pair in worse if (runs := runs_to_tell((pair.before, pair.after), tests))]
-    runs = f"about {min(needed)}" if needed else f"over {MOST_RUNS}"
+    advised = f"about {min(needed)}" if needed else f"over {MOST_RUNS}"
     return (
         f"The gate passes, but {count(len(worse), 'eval')} got worse, with too few runs to tell that from chance. "
-        f"To tell{' for the clearest drop' * (len(worse) > 1)}, make {runs} runs on each side."
+        f"To tell{' for the clearest drop' * (len(worse) > 1)}, make {advised} runs on each side."
     )
 
 
