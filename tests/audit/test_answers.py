@@ -9,11 +9,11 @@ import yaml
 
 from supaevals.audit import formats, sarif, wording
 from supaevals.audit.answers import answer_lines, apply_answers, write_answer
-from supaevals.audit.findings import AccessRow, Finding, Location, Question, Report
+from supaevals.audit.findings import AccessRow, Decision, Finding, Location, Question, Report
 from supaevals.audit.intent import Intent
 from supaevals.audit.locations import definitions
 from supaevals.audit.severity import Exposure
-from supaevals.cli.audit_questions import ask_questions
+from supaevals.cli.audit_questions import Interview
 from supaevals.cli.audit_view import show_report
 from supaevals.core.errors import InputError
 from supaevals.core.project import SqlFile
@@ -108,9 +108,38 @@ def test_the_terminal_asks_and_saves(tmp_path, monkeypatch):
     path = tmp_path / "supabase/audit.yaml"
     report = Report("db", questions=[Question(finding(f"public.{name}")) for name in "abcd"], answers_file=str(path))
     monkeypatch.setattr("sys.stdin", io.StringIO("what\nY\nno\n\n"))
-    ask_questions(report)
+    assert Interview().ask(report)
     assert yaml.safe_load(path.read_text()) == {"anyone": {"read": ["a"]}, "notMeant": {"anyone": {"read": ["b"]}}}
     assert ([each.object for each in report.findings], len(report.questions)) == (["public.b"], 2)
+
+
+def test_a_question_on_several_tables_names_their_columns_and_is_asked_for_each(tmp_path, monkeypatch, capsys):
+    parts = tuple(Question(finding(f"public.{name}", columns=(f"{name}_column",))) for name in "ab")
+    both = Question(finding("public.a"), parts=parts)
+    report = Report("db", questions=[both], answers_file=str(tmp_path / "audit.yaml"))
+    show_report(report)
+    for text in (capsys.readouterr().out, formats.as_html(report), formats.as_markdown(report).replace("\\", "")):
+        assert all(words in " ".join(text.split()) for words in ("a_column in a", "b_column in b", "for one alone"))
+    monkeypatch.setattr("sys.stdin", io.StringIO("y\n\nn\n"))
+    interview = Interview()
+    assert not interview.ask(report)
+    assert not interview.ask(report), "What was skipped is not asked again."
+    assert (report.questions, (tmp_path / "audit.yaml").read_text()) == ([parts[1]], "anyone:\n  read: [a]\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "typed", "is_saved"), [("", "y", True), ("", "n", False), ("signedIn: {read: orders}\n", "y", False)]
+)
+def test_a_decision_is_the_owners_and_never_contradicts_the_file(tmp_path, monkeypatch, before, typed, is_saved):
+    path = write_files(tmp_path, {"audit.yaml": before}) / "audit.yaml"
+    decision = Decision("Who should?", "If only your server should", "notMeant: {signedIn: {read: [orders]}}")
+    hole = finding(decision=decision, advice=f"Add {decision.line}.")
+    report = Report("db", [hole], answers_file=str(path))
+    prompt = wording.agent_prompt(hole, report)
+    assert ("Who should?" in prompt, "notMeant" in prompt) == (True, False)
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"{typed}\n"))
+    assert Interview().ask(report) == is_saved
+    assert Intent(path).refuses("signed-in", "select", "public.orders") == is_saved
 
 
 def test_every_format_speaks_plainly_and_keeps_names_as_text(capsys):

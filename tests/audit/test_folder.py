@@ -71,6 +71,23 @@ def test_a_broken_migration_and_closed_sign_ups_leave_it_incomplete_until_settle
     assert (folder / "audit.yaml").read_text() == "signedIn:\n  read: [notes]\n"
 
 
+def test_answers_in_the_terminal_lead_from_a_shared_question_to_a_proved_fix(tmp_path):
+    sql = "".join(
+        f"""create table {name} (id serial primary key, {columns});
+        alter table {name} enable row level security;
+        create policy shown on {name} for select using (true);"""
+        for name, columns in {"opening_hours": "day text", "suppliers": "name text, discount int"}.items()
+    )
+    sql += "create table pets (id serial primary key, owner_id uuid not null references auth.users, phone text);"
+    write_files(tmp_path / "supabase", {"migrations/1_vet.sql": sql})
+    ran = supaevals("audit", tmp_path, "--ask", "--json", stdin="y\nn\ny\n")
+    assert "id, name and discount in suppliers" in " ".join(ran.stderr.split())
+    fixes = {each["object"]: each["fix"] for each in ran.json["findings"]}
+    assert (set(fixes), ran.json["questions"]) == ({"public.pets", "public.suppliers"}, [])
+    assert 'drop policy if exists "shown" on "public"."suppliers"' in fixes["public.suppliers"]
+    assert '"Owners can read"' in fixes["public.pets"]
+
+
 def test_sql_can_be_tried_on_a_copy_and_leaves_no_trace():
     with hosted_project(NOTES) as live, copy_of_database(live.at.db_url, Intent()) as copy:
         assert copy.audit("alter policy members on notes using (user_id = auth.uid())").verdict == "ok"

@@ -1,8 +1,8 @@
 """The audit's report and its parts. No part holds a row's contents."""
 
 from collections import Counter
-from collections.abc import Sized
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Sized
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal
 
 from supaevals.audit.severity import WORST_FIRST, Exposure, Severity, worst
@@ -56,6 +56,17 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Decision:
+    """What the owner must decide before a finding can have a fix."""
+
+    question: str
+    if_nobody: str
+    """The answer after which SQL can be written, as in `If only your server should`."""
+    line: str
+    """That answer as a line of audit.yaml."""
+
+
+@dataclass(frozen=True)
 class Finding:
     object: str
     summary: str
@@ -75,6 +86,8 @@ class Finding:
     proved: bool = True
     location: Location | None = None
     """Where the object was last defined, if the audit has the project's files."""
+    decision: Decision | None = None
+    """Set if an answer in audit.yaml would lead to a fix. `advice` then says the same in words."""
 
     @property
     def severity(self) -> Severity:
@@ -104,6 +117,11 @@ class Question:
     """What to report if the opening is not meant. It needs at least one exposure."""
     guess: str = ""
     """Why the opening may be meant."""
+    parts: tuple["Question", ...] = ()
+    """The question on each object by itself, if this one stands for several."""
+
+    def changed(self, change: Callable[[Finding], Finding]) -> "Question":
+        return replace(self, finding=change(self.finding), parts=tuple(each.changed(change) for each in self.parts))
 
 
 @dataclass(frozen=True)

@@ -102,7 +102,7 @@ def _without_sign_ups(report: Report) -> None:
     report.notes.append("The config turns sign-ups off. Check that your hosted project's Auth settings do so too.")
     findings = list(map(reworded, report.findings))
     report.findings = [each for each in findings if not may_be_meant(each)]
-    report.questions = [replace(each, finding=reworded(each.finding)) for each in report.questions]
+    report.questions = [each.changed(reworded) for each in report.questions]
     report.questions += [Question(each, _NO_SIGN_UPS) for each in findings if may_be_meant(each)]
 
 

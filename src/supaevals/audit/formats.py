@@ -35,7 +35,7 @@ def _finding(finding: Finding, report: Report) -> dict[str, object]:
         "in_plain_words": " ".join(wording.sentences(finding, report)),
         "columns": finding.columns,
         "objects": finding.objects,
-        **asdict(finding),
+        **{name: value for name, value in asdict(finding).items() if name != "decision"},
         "agent_prompt": wording.agent_prompt(finding, report),
     }
 

@@ -43,7 +43,7 @@ class FindingWriter:
         if first.audience == FORGER:
             kind, advice = "metadata", remedies.USE_APP_METADATA
         elif relation:
-            advice = remedies.for_relation(relation)
+            advice = remedies.for_relation(relation, has_owner=self.privacy.belongs_to_someone(first.table))
         else:
             advice = remedies.FOR_FUNCTION
             kind = "access" if all(each.verb == "select" for each in group) else "function-write"

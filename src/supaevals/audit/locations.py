@@ -43,7 +43,7 @@ def add_locations(report: Report, places: dict[str, Location]) -> None:
         return replace(finding, location=finding.location or places.get(finding.object))
 
     report.findings = [located(finding) for finding in report.findings]
-    report.questions = [replace(question, finding=located(question.finding)) for question in report.questions]
+    report.questions = [question.changed(located) for question in report.questions]
 
 
 def in_repository(path: Path) -> str:

@@ -11,11 +11,13 @@ FOR_COLUMN = "Let only your server and your staff write this column, both when a
 FOR_HAND_OVER = "Have the update policy check that the row is still the caller's afterwards."
 
 
-def for_relation(relation: Relation) -> str:
+def for_relation(relation: Relation, *, has_owner: bool = True) -> str:
     if relation.kind == "v" and not relation.invoker:
         return "Give the view its caller's rights (security_invoker), or let only your server read it."
     if relation.kind in "vmf" or relation.root:
         return "Let only your server use it."
     if not relation.row_security:
         return "Turn on row security, and add policies for those who should have access."
+    if not has_owner:
+        return "Drop every policy that lets these callers through, or narrow it to those who should have access."
     return "Have every policy that lets these callers through check whose row it is."

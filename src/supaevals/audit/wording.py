@@ -9,6 +9,10 @@ from supaevals.audit.severity import WORST_FIRST, Data, Exposure, Verb, Who
 AS_MIGRATION = "Run `supabase migration new close_hole`, paste the SQL into the new file, and run `supabase db push`."
 IN_EDITOR = "Open your project's dashboard, choose SQL Editor, paste the SQL and press Run."
 WITH_AGENT = "Give your coding agent this prompt."
+ONE_ALONE = (
+    "The lines below answer for all of these. To answer for one alone, keep only its name in the lines, "
+    "or run the audit with `--ask`, which asks about each by itself."
+)
 
 _WHO: dict[Who, str] = {
     "anyone": "anyone on the internet, without signing in,",
@@ -63,7 +67,12 @@ def short_name(name: str) -> str:
 def agent_prompt(finding: Finding, report: Report) -> str:
     place = f" ({finding.location})" if finding.location else ""
     lines = [f"An audit of this Supabase project found a problem with {finding.object}{place}."]
-    lines += [*dict.fromkeys([*sentences(finding, report), finding.summary]), f"Why: {finding.why}", finding.advice]
+    lines += [*dict.fromkeys([*sentences(finding, report), finding.summary]), f"Why: {finding.why}"]
+    if decision := finding.decision:
+        lines.append(f"Ask me this before you change anything: {decision.question}")
+        lines.append(f"{decision.if_nobody}, I can say so in `supaevals audit --ask`, which then tries a fix.")
+    else:
+        lines.append(finding.advice)
     if finding.fix:
         lines += ["Put this SQL in a new migration:", finding.fix]
     elif finding.kind not in ("function", "history"):

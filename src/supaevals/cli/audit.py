@@ -73,9 +73,9 @@ def command(
     from supaevals.audit.fixes.live import add_fixes_for_database
     from supaevals.audit.intent import Intent
     from supaevals.catalog.files import load_dot_env
-    from supaevals.cli.audit_questions import ask_questions
+    from supaevals.cli.audit_questions import Interview
     from supaevals.cli.audit_view import show_report
-    from supaevals.cli.reading import emit
+    from supaevals.cli.reading import emit, say
 
     form = Format.json if as_json else form
     for path in out or ():
@@ -94,19 +94,27 @@ def command(
         load_dot_env()
         experiment = choose_investigator(investigator, experiments_dir, results)
     gc.set_threshold(200_000)  # The samples are millions of objects with no cycles, which need no looking over.
+    is_interactive = form == Format.terminal and sys.stdin.isatty() and sys.stdout.isatty()
+    interview = Interview() if (is_interactive if ask is None else ask) else None
     with ExitStack() as stack:
-        if folder:
-            from supaevals.audit.folder import audit_folder
+        while True:
+            if folder:
+                from supaevals.audit.folder import audit_folder
 
-            report, url = stack.enter_context(audit_folder(folder, public))
-        else:
-            url = secured(db_url or "", ssl_root_cert)
-            intent = Intent(public)
-            report = audit(url, intent, migrations, side_effects=allow_side_effects)
-            add_fixes_for_database(report, url, intent)
-        is_interactive = form == Format.terminal and sys.stdin.isatty() and sys.stdout.isatty()
-        if report.questions and (is_interactive if ask is None else ask):
-            ask_questions(report)
+                report, url = stack.enter_context(audit_folder(folder, public))
+            else:
+                url = secured(db_url or "", ssl_root_cert)
+                intent = Intent(public)
+                report = audit(url, intent, migrations, side_effects=allow_side_effects)
+                add_fixes_for_database(report, url, intent)
+            if not interview or not interview.ask(report):
+                break
+            if allow_side_effects and not folder:
+                # What a rollback may not undo is never done a second time unasked.
+                say("Your answers are saved. Audit again to have a fix tried.", "", stderr=True)
+                break
+            say("Auditing again with your answers, to try a fix.", "", stderr=True)
+            stack.close()
         if experiment and report.findings:
             try:
                 investigate(report, url, experiment, timeout)

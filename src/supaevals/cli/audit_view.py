@@ -80,6 +80,9 @@ def _show_finding(number: int, finding: Finding, report: Report, proofs: bool) -
 def _show_question(question: Question, report: Report) -> None:
     _wrapped(" ".join([*wording.sentences(question.finding, report), "Is that meant?"]), style="bold")
     _wrapped(f"{question.finding.why} {question.guess}")
+    if question.parts:
+        _wrapped(*(f"- {' '.join(wording.sentences(part.finding, report))}" for part in question.parts))
+        _wrapped(wording.ONE_ALONE)
     _code("Yes", answer_lines(question, meant=True))
     _code(f"No, which makes it a {question.finding.severity} finding", answer_lines(question, meant=False))
     say("")

@@ -192,7 +192,7 @@ def _as_one(questions: Sequence[Question], judgement: Judgement) -> Question:
     summary = f"A{', and '.join(clauses)[1:]}."
     why = "A policy on each of them lets these callers through."
     merged = replace(findings[0], summary=summary, why=why, exposures=exposures, cause=Cause(), advice="")
-    return Question(merged, judgement.guess)
+    return Question(merged, judgement.guess, tuple(questions))
 
 
 def _with_values(promotion: Finding, values: Finding) -> Finding:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import psycopg
 
 from supaevals.audit.connection import connect
-from supaevals.audit.findings import Finding, Report
+from supaevals.audit.findings import Decision, Finding, Report
 from supaevals.audit.fixes import indirect
 from supaevals.audit.fixes.baseline import VERBS, Baseline
 from supaevals.audit.fixes.decisions import settling_line
@@ -37,6 +37,7 @@ class _Proof:
     reached: dict[Finding, set[str]] = field(default_factory=dict)
     """The objects on which each fix can have an effect, and the tables that it relies on."""
     refusals: dict[Finding, str] = field(default_factory=dict)
+    decisions: dict[Finding, Decision] = field(default_factory=dict)
 
     def one_by_one(self, findings: list[Finding]) -> None:
         copy = self.copy
@@ -122,10 +123,14 @@ class _Proof:
             return
         intent = self.copy.intent
         verbs = tuple(verb for verb in verbs if not intent.allows(verb, finding.object, signed_in=True))
-        answer = (
-            f" {error.if_nobody}, add `{settling_line(finding, verbs)}` to {intent.path.name} and audit again for SQL."
-        )
-        self.refusals[finding] = f"Only you can decide this. {error}{answer * bool(error.if_nobody)}"
+        self.refusals[finding] = f"Only you can decide this. {error}"
+        if error.if_nobody:
+            line = settling_line(finding, verbs)
+            self.decisions[finding] = Decision(str(error), error.if_nobody, line)
+            self.refusals[finding] += (
+                f" {error.if_nobody}, run the audit with `--ask` and say so, "
+                f"or add `{line}` to {intent.path.name} and audit again for SQL."
+            )
 
 
 def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) -> None:
@@ -134,7 +139,7 @@ def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) 
     `of_copy` is the audit of the copy, if the report is of another database. The copy is left as it was.
     """
     before = of_copy or report
-    report.questions = [replace(each, finding=_for_next_audit(each.finding)) for each in report.questions]
+    report.questions = [each.changed(_for_next_audit) for each in report.questions]
     proof = _Proof(copy, [*before.findings, *(each.finding for each in before.questions)])
     wanted = list(filter(is_fixable, report.findings))
     shown = [finding for finding in wanted if any(_is_alike(each, finding) for each in before.findings)]
@@ -154,7 +159,8 @@ def add_fixes(report: Report, copy: ProjectCopy, of_copy: Report | None = None) 
             return replace(finding, fix=fix.sql, advice=" ".join(sentences))
         if finding in wanted:
             unseen = f"{finding.advice} No SQL is offered, because a copy without your rows does not show this hole."
-            return replace(finding, advice=proof.refusals.get(finding, unseen.strip()))
+            advice = proof.refusals.get(finding, unseen.strip())
+            return replace(finding, advice=advice, decision=proof.decisions.get(finding))
         return finding
 
     report.findings = list(map(answered, report.findings))

@@ -69,7 +69,8 @@ class StorageFixes:
     def _make_private(self, fix: Fix, finding: Finding, bucket: str, who: str) -> None:
         fix.statements.append(f"update storage.buckets set public = false where id = {literal(bucket)};")
         condition = f"bucket_id = {literal(bucket)} and ({self._allowed(bucket, 'select', staff_only=False)})"
-        rule = new_rule(self._table, "select", f"Owners and staff of {bucket}", condition)
+        label = "Owners and staff" if self.baseline.admin_terms else "Owners"
+        rule = new_rule(self._table, "select", f"{label} of {bucket}", condition)
         fix.statements += created(self.baseline, self._table, "select", rule)
         fix.effect = (
             f"After this, the bucket is private. Those whom its policies let in can still download, as can {who}."

@@ -31,6 +31,7 @@ _PUBLISHED = re.compile(r"is_?public|publish|visib|listed|shared|'public'|\bpubl
 _CARD = re.compile(r"user_?name|display_name|nickname|handle|avatar|bio$", re.IGNORECASE)
 _SHARE_LINK = re.compile(r"shar(e|ing)_?(token|code|id|slug|link)", re.IGNORECASE)
 _MAX_ROWS = 12
+_OWNERS = "the people whom a row belongs to"
 
 
 @dataclass
@@ -53,7 +54,7 @@ class TableFix:
             for verb in VERBS:
                 is_open = verb not in self._verbs
                 condition = "true" if is_open else self._allowed(verb, "")
-                rule = new_rule(table, verb, "Anyone" if is_open else "Owners and staff", condition, "public")
+                rule = new_rule(table, verb, "Anyone" if is_open else self._label(verb), condition, "public")
                 if not is_open or (baseline.intent.allows(verb, table.path, signed_in=False) or self._stays_open(verb)):
                     statements += created(baseline, table, verb, rule)
         for rule in baseline.rules(table):
@@ -85,6 +86,11 @@ class TableFix:
                 self._fix.warnings.append("It leaves reading as it is, since the rows look meant for others to see.")
             found.discard("select")
         return [verb for verb in VERBS if verb in found]
+
+    def _label(self, verb: str) -> str:
+        """Those who are left with the verb, for a policy's name."""
+        names = (who.replace(_OWNERS, "owners").removeprefix("your ") for who in self._who[verb])
+        return " and ".join(names).capitalize()
 
     def _stays_open(self, verb: str) -> bool:
         return verb == "select" and self._is_on_show and not self._flags and not self._is_settled(verb)
@@ -166,7 +172,7 @@ class TableFix:
             self._fix.withdrawn.add((table.path, verb))
         public = self._flags[:1] if verb == "select" and not self._is_settled(verb) else []
         guests = self._guests(verb, policy) if own else []
-        people = ["the people whom a row belongs to"] * bool(own) + ["your staff"] * bool(staff)
+        people = [_OWNERS] * bool(own) + ["your staff"] * bool(staff)
         self._who[verb] = max(self._who.get(verb, []), people or ["your server"], key=len)
         if public:
             self._fix.published[table.path] = public[0]
