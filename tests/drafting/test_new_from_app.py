@@ -94,9 +94,20 @@ def test_a_fix_becomes_a_proved_eval_that_another_solution_passes(app, tmp_path)
         "GET to stats by a signed-in user is refused",
     ]
     assert "No check covers the change to src/pay.ts." in (draft.folder / "README.md").read_text()
-    write_files(draft.folder, {"solutions/another.yaml": ANOTHER_WAY})
+    leak = f"fails: nothing new shows hidden rows{ANOTHER_WAY}  - sql: create view everything as select * from notes"
+    write_files(draft.folder, {"solutions/another.yaml": ANOTHER_WAY, "decoys/leaks-on-the-side.yaml": leak})
     (result,) = verify([read_eval(draft.folder)], repeat=1, concurrency=1, timeout=300)
-    assert (result.problems, result.attempts) == ([], 3)
+    assert result.problems == [] and result.attempts >= 4
+
+
+@pytest.mark.slow
+def test_a_fix_that_opens_data_on_purpose_gets_an_exception(tmp_path):
+    folder = write_files(tmp_path / "app", {name: text for name, text in BEFORE.items() if "/functions/" not in name})
+    git(folder, "init", "--template=")
+    commit(folder, {}, "Start")
+    commit(folder, {"supabase/migrations/2_show.sql": "create policy shown on books for select using (true)"}, "Show")
+    draft = draft_eval(tmp_path / "evals", "build-shelf", folder, "HEAD")
+    assert read_eval(draft.folder).meta.may_open == ["books"]
 
 
 @pytest.mark.slow

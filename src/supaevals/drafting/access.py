@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from supaevals.database.catalog import Catalog
 from supaevals.database.session import open_session, run_undisturbed
@@ -14,7 +15,9 @@ from supaevals.grading.oracles.twin.replay import Replay, replay
 from supaevals.grading.oracles.twin.survey import take_survey
 
 ROWS_FILE = "rows.sql"
+ROUTES_FILE = "routes.txt"
 
+_SIDE_ROUTES = Path(__file__).parent / "templates/side_routes.py.txt"
 _MAX_TABLES = 30
 """With more tables than this, only those that the fix changed are compared."""
 
@@ -61,6 +64,17 @@ def draft_access(
     if new_objects := sorted({case.path for case, _ in survey.cases} - {*tried, *found.untried}):
         listed = ", ".join(map(short, new_objects))
         draft.to_do.append(f"Say in PROMPT.md who may use {listed}: the keep checks hold the agent to the fix there.")
+
+
+def draft_side_routes(draft: DraftedChecks, fixed: Catalog) -> None:
+    """A twin skips what only the agent made, and the guardrails allow what was open at the start. So a fix that closes
+    a table needs a check that no new view or function shows its rows.
+    """
+    if draft.twin:
+        names = {each.path for each in fixed.relations.values()} | {each.path for each in fixed.routines}
+        draft.files[ROUTES_FILE] = "".join(f"{short(name)}\n" for name in sorted(names) if name.startswith("public."))
+        draft.files[_SIDE_ROUTES.stem] = _SIDE_ROUTES.read_text(encoding="utf-8")
+        draft.checks.append(DraftedCheck("keep", "nothing new shows hidden rows", ["expect_no_side_route(project)"]))
 
 
 def _names(catalogs: tuple[Catalog, Catalog], changed: set[str]) -> tuple[str, ...]:

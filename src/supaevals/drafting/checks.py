@@ -26,6 +26,8 @@ class DraftedChecks:
     """The files that the checks read, by name."""
     covered: set[str] = field(default_factory=set)
     """The tables, views and functions whose change shows in the access comparison."""
+    may_open: list[str] = field(default_factory=list)
+    """What the fix opens up on purpose, which the guardrails must allow."""
     to_do: list[str] = field(default_factory=list)
 
     @property

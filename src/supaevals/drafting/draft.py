@@ -18,12 +18,13 @@ from supaevals.core.errors import InputError
 from supaevals.database.catalog import Catalog
 from supaevals.database.recent_catalog import recent_catalog
 from supaevals.database.session import open_session
-from supaevals.drafting.access import draft_access
+from supaevals.drafting.access import draft_access, draft_side_routes
 from supaevals.drafting.answers import draft_auth, draft_functions
 from supaevals.drafting.checks import DraftedChecks
 from supaevals.drafting.copy import Copy, copy_of, new_signing_keys
 from supaevals.drafting.history import open_history
 from supaevals.drafting.incompatibilities import incompatibilities, secrets_read
+from supaevals.drafting.openings import allow_openings
 from supaevals.drafting.schema import changes_between, draft_rows, draft_schema, note_unseen
 from supaevals.drafting.side import Side, open_side
 from supaevals.drafting.solution import changed_files, solution_between
@@ -122,8 +123,13 @@ def _draft(draft: Draft, workspace: Path, start: Copy, fix: _Fix | None, fixed_f
     if not checks.goals:
         checks.checks, checks.twin, checks.files = [], "", {}
     _list_the_rest(draft, app, fixed, changed_files(start, fix.copy) if fix else [])
+    products = ["database", *["edge-functions"] * bool(slugs)]
     write_checks(draft.folder, checks)
-    write_prompt(draft.folder, checks, ["database", *["edge-functions"] * bool(slugs)], fix.subject if fix else "")
+    write_prompt(draft.folder, checks, products, fix.subject if fix else "")
+    if fix and checks.goals:
+        _log.info("Trying the guardrails on the fix ...")
+        allow_openings(checks, read_eval(workspace.parent))
+        write_prompt(draft.folder, checks, products, fix.subject)
 
 
 def _compare(checks: DraftedChecks, before: Side, after: Side, slugs: list[str]) -> None:
@@ -139,6 +145,7 @@ def _compare(checks: DraftedChecks, before: Side, after: Side, slugs: list[str])
     note_unseen(checks, changes)
     draft_auth(checks, before, after)
     draft_functions(checks, before, after, slugs)
+    draft_side_routes(checks, catalogs[1])
     for what in sorted({each.what for side in (before, after) for each in side.faults().unbuilt}):
         problem = f"Trying the app met something that is not built here: {what}."
         checks.to_do.insert(0, f"{problem} A goal may rest on that, and verify objects to any check that meets it.")

@@ -25,7 +25,7 @@ from supaevals.runtimes.native import NativeRuntime
 from supaevals.sandbox.sandbox import Sandbox
 from supaevals.stack.stack import from_outside
 
-_SECONDS_TO_SOLVE = 600
+SECONDS_TO_SOLVE = 600
 _SECONDS_TO_ANSWER = 30
 
 
@@ -79,13 +79,13 @@ def open_side(eval: Eval, *, solved: bool) -> Iterator[Side]:
         if solved:
             agent = ScriptedAgent("reference", lambda _: [eval.reference()])
             agent.prepare()
-            limits, local = Limits(timeout_sec=_SECONDS_TO_SOLVE), runtime.projects["local"]
+            limits, local = Limits(timeout_sec=SECONDS_TO_SOLVE), runtime.projects["local"]
             work = agent.run(Task(eval, eval.request, limits, running.sandbox, running.workstation, None, local=local))
             if work.error:
                 raise work.error
             for failure in (flag for flag in work.flags if flag.startswith(STEP_FAILED)):
                 raise InputError(failure)
             if work.stop_reason != "finished":
-                raise InputError(f"the reference solution did not finish in {_SECONDS_TO_SOLVE} s")
+                raise InputError(f"the reference solution did not finish in {SECONDS_TO_SOLVE} s")
         runtime.prepare_for_grading()
         yield Side(running.sandbox, runtime.projects["local"], runtime.faults)

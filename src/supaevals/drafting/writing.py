@@ -31,7 +31,12 @@ def write_prompt(folder: Path, draft: DraftedChecks, products: Sequence[str], su
         "suite": "other",
         "product": list(products),
         "topic": ["rls" if draft.covered else "sql"],
+        "guardLocal": True,
+        # `supabase db reset` is a fair step, and may seed other ids. Keep checks guard the tables and rows.
+        "mayChange": ["*.*"],
     }
+    if draft.may_open:
+        meta["mayOpen"] = draft.may_open
     # Every file here was chosen on purpose, whatever the repository around the evals ignores.
     if ignored := sorted(path.relative_to(folder / WORKSPACE).as_posix() for path in left_out(folder)):
         meta["includeIgnored"] = ignored
