@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from supaevals.audit.findings import Finding, Report
 from supaevals.audit.intent import FUNCTIONS, rank_of
 from supaevals.audit.severity import WORST_FIRST, Data, Exposure, Verb, Who
+from supaevals.results.wording import joined
 
 AS_MIGRATION = "Run `supabase migration new close_hole`, paste the SQL into the new file, and run `supabase db push`."
 IN_EDITOR = "Open your project's dashboard, choose SQL Editor, paste the SQL and press Run."
@@ -100,9 +101,9 @@ def _deed(finding: Finding, who: Who, verbs: Sequence[Verb], columns: Sequence[s
     """With `brief`, an earlier sentence has named the object."""
     group, _, name = finding.object.partition(".")
     words = _ON_FILES if group == "buckets" else _ON_ROWS
-    action = _listed([word for verb, word in words.items() if verb in verbs])
+    action = joined([word for verb, word in words.items() if verb in verbs])
     more = [f"{len(columns) - _MAX_COLUMNS} more columns"] * (len(columns) > _MAX_COLUMNS + 1)
-    named = _listed([*columns[:_MAX_COLUMNS], *more] if more else columns)
+    named = joined([*columns[:_MAX_COLUMNS], *more] if more else columns)
     is_owned = who == "signed-in" and any(each.data == "owned" for each in finding.exposures)
     whose = "other people's " * (is_owned or who in ("user", "former-member") or group == FUNCTIONS)
     is_routine = group == FUNCTIONS or f"the function {finding.object}" in finding.summary
@@ -121,7 +122,3 @@ def _deed(finding: Finding, who: Who, verbs: Sequence[Verb], columns: Sequence[s
     if whose and list(verbs) == ["insert"]:
         whose, what = "", f"{what} in other people's names"
     return f"{action} {whose}{what}" + f" {'through' if is_routine else 'in'} {place}" * (not brief)
-
-
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)

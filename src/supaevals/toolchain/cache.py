@@ -48,3 +48,11 @@ def forget_unused(name: str, seconds: float) -> None:
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > seconds:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def link_or_copy(source: str, target: str) -> None:
+    """A `copy_function` for `shutil.copytree`. Cached files never change, so they can be shared."""
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copy2(source, target)

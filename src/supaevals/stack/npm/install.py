@@ -17,7 +17,7 @@ from supaevals.stack.npm.graph import Graph, resolve
 from supaevals.stack.npm.releases import Release, Releases
 from supaevals.stack.npm.requests import Installed, InstallPackages
 from supaevals.stack.npm.tarballs import Unpacked, check_size, unpacked
-from supaevals.toolchain.cache import built
+from supaevals.toolchain.cache import built, link_or_copy
 
 _THREADS = 8
 _STORE = "node_modules/.store"
@@ -49,7 +49,7 @@ def _lay_out(graph: Graph, packages: Mapping[str, Unpacked], allowance: limits.A
     shared: dict[str, str] = {}
     for id, release in graph.releases.items():
         allowance.spend(size=packages[id].files * limits.BYTES_A_LINK)
-        shutil.copytree(packages[id].folder, folder / _place(release), copy_function=_link_or_copy)
+        shutil.copytree(packages[id].folder, folder / _place(release), copy_function=link_or_copy)
         shared.setdefault(release.name, id)
         for name, to in graph.links[id].items():
             link(f"{_modules_of(release)}/{name}", to)
@@ -66,10 +66,3 @@ def _modules_of(release: Release) -> str:
 
 def _place(release: Release) -> str:
     return f"{_modules_of(release)}/{release.name}"
-
-
-def _link_or_copy(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from supaevals.core.errors import HarnessError
 from supaevals.stack.link import Link
 from supaevals.stack.postgres.superuser_scripts import without_event_triggers
-from supaevals.toolchain.cache import built
+from supaevals.toolchain.cache import built, link_or_copy
 from supaevals.toolchain.tools import tool
 
 _FOLDER = "postgis"
@@ -45,18 +45,11 @@ def install(extensions: Path) -> None:
 def _assemble(folder: Path) -> None:
     postgis = tool("postgis")
     for part in ("lib", "share/proj", "share/gdal"):
-        shutil.copytree(postgis.install() / part, folder / part, symlinks=True, copy_function=_link_or_copy)
+        shutil.copytree(postgis.install() / part, folder / part, symlinks=True, copy_function=link_or_copy)
     for name in _EXTENSIONS:
         script = (postgis.folder / f"share/extension/{name}--{postgis.version}.sql").read_bytes()
         script = script.replace(b"$libdir/postgis", f"{_mount()}/lib/postgis".encode())
         (folder / f"{name}.sql").write_bytes(without_event_triggers(script))
-
-
-def _link_or_copy(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copy2(source, target)
 
 
 def _mount() -> PurePosixPath:
