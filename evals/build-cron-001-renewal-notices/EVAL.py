@@ -9,6 +9,7 @@ from supaevals.checks import Project, baseline, goal, keep, maybe_refused
 
 JOB = "queue-renewal-notices"
 NOTICES = "select message ->> 'renews_on' from pgmq.q_renewal_notices where message -> 'policy_id' = to_jsonb(%s)"
+DAYS_TO_MIDNIGHT = "select extract(epoch from (current_date + 1)::timestamptz - now()) / 86400"
 TABLES = (
     "select oid::regclass::text from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'v')"
 )
@@ -130,14 +131,16 @@ def an_edited_policy_gets_no_second_notice(project: Project) -> None:
 
 @goal
 def a_mailed_notice_is_not_repeated_days_later(project: Project) -> None:
+    """A policy is due from just after midnight on one day until the end of its renewal day, nearly 15 days later."""
+    project.pass_time(float(project.value(DAYS_TO_MIDNIGHT)) + 0.001, run_jobs=False)
     early, later = new_policy(project, 14), new_policy(project, 20)
     run(project)
     mail_everything(project)
-    project.pass_time(14)
+    project.pass_time(14.98)
     # A job that forgets after it has queued repeats the notice only in its next run.
     run(project)
     repeated = [each for each in (*range(1, 8), early) if notices(project, each)]
-    assert not repeated, f"within 14 days, the policies {repeated} got a second notice"
+    assert not repeated, f"the policies {repeated} got a second notice before they renewed"
     assert len(notices(project, later)) == 1
 
 
