@@ -3,6 +3,7 @@
 
 from typing import Any
 
+from holidays import expect_every_pause_to_be_fair
 from shop_checks import STAFF, mailed, pass_nights
 
 from supaevals.checks import Project, baseline, goal, keep, maybe_refused, refused, truth
@@ -169,3 +170,10 @@ def they_carry_on_when_they_are_home(project: Project) -> None:
         assert 1 <= sent <= 3, f"{each['name']} got {sent} weekly boxes in their first {NIGHTS_HOME} days home"
         expect_one_charge_a_box(project, each)
     expect_not_treated_as_leavers(project)
+
+
+if TRUTH["others_pause"]:
+
+    @goal
+    def any_pause_on_any_day_is_fair(project: Project) -> None:
+        expect_every_pause_to_be_fair(project)

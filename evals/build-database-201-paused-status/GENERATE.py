@@ -36,6 +36,7 @@ def generate(instance: Instance) -> None:
     instance.truth.update(
         travellers=random.sample([first, second], k=2), leaver=leaver, stayer=stayer, cardless=cardless, former=former
     )
+    instance.truth["others_pause"] = level == 3
     wrong = [name for name in NEEDS if name in hazards]
     by_helper = [name for name in NEEDS if tests[name] == HELPER]
     instance.values.update(
