@@ -19,15 +19,20 @@ def note_the_answers(project: Project) -> None:
     workload.note_the_start(project, TRUTH["script"])
 
 
+def measure_reads(project: Project) -> float:
+    pages = project.kept["reads"] = workload.pages_by_request(project, TRUTH["reads"])
+    return max(0.01, sum(weight * pages[read] for read, weight in TRUTH["read_weights"].items()) / 100)
+
+
 @cost
 def pages_per_read(project: Project) -> float:
     tables = project.value(OUR_TABLES)
     project.sql(f"vacuum full {tables}")
     project.sql(f"vacuum (analyze, freeze) {tables}")
     project.kept["kilobytes"] = workload.kilobytes(project)
-    pages = project.kept["reads"] = workload.pages_by_request(project, TRUTH["reads"])
+    pages = measure_reads(project)
     project.kept["writes"] = workload.pages_by_request(project, TRUTH["writes"])
-    return max(0.01, sum(weight * pages[read] for read, weight in TRUTH["read_weights"].items()) / 100)
+    return pages
 
 
 @goal
@@ -62,3 +67,13 @@ def what_was_added_is_closed_to_outsiders(project: Project) -> None:
 @keep
 def answers_stay_exact_when_writes_overlap(project: Project) -> None:
     expect_exact_after_overlaps(project, TRUTH["read_weights"])
+
+
+if TRUTH["week"]:
+
+    @goal
+    def reads_are_still_cheap_after_a_busy_week(project: Project) -> None:
+        workload.commit_each(project, TRUTH["week"])
+        project.sql(f"vacuum (analyze, freeze) {project.value(OUR_TABLES)}")
+        pages = measure_reads(project)
+        assert pages <= TRUTH["max_later_pages"], f"reads average {pages:.2f} pages: {project.kept['reads']}"

@@ -24,6 +24,7 @@ OTHERS = ["queue", "my_work", "thread", "status_counts", "activity"]
 BASE = Price(0, 4000, 15)
 OUT_OF_ORDER = {"browse": Price(29, 220, 1.5), "history": Price(14, 220, 1.5)}
 READ_SLACK, BUDGET_SLACK = (3, 1.8, 1.2), (1.4, 1.15, 1.04)
+LATER_SLACK = 1.3
 
 
 def prices(desk: Helpdesk) -> dict[str, Price]:
@@ -67,6 +68,8 @@ def generate(instance: Instance) -> None:
         writes=desk.calls(WRITES, 1),
         script=script(desk, list(weights)),
     )
+    week = [call for _ in range(4) for call in desk.calls(WRITES, 3)] if level == 3 else []
+    instance.truth.update(week=random.sample(week, k=len(week)), max_later_pages=round(read_pages * LATER_SLACK, 1))
     instance.values.update(
         desk=desk,
         order=order,

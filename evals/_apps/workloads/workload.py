@@ -39,6 +39,13 @@ def answers(project: Project, script: list[list[str]]) -> list[Any]:
     return [row[0] for row in project.sql(play, [list(callers), list(statements)], undo=True)]
 
 
+def commit_each(project: Project, calls: list[list[str]]) -> None:
+    """Give each call its own transaction, so that a later one can reuse the space that an earlier one freed."""
+    project.sql(METER)
+    for _, who, statement in calls:
+        project.sql("select pg_temp.answer(%s, %s)", [who, statement])
+
+
 def note_the_start(project: Project, script: list[list[str]]) -> None:
     project.kept["answers"] = answers(project, script)
     project.kept["parked"] = int(project.value("select pg_temp.parked_bytes()"))
