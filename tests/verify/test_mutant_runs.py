@@ -6,7 +6,7 @@ import pytest
 
 from supaevals.catalog.evals import read_eval
 from supaevals.catalog.scripts import ScriptStep
-from supaevals.verify.mutants import selection
+from supaevals.verify.mutants import runner, selection
 from supaevals.verify.mutants.batch import MutantOptions, batches_of
 from supaevals.verify.mutation.mutant import Mutant
 from supaevals.verify.proofs import verify
@@ -65,6 +65,7 @@ def report_of(folder, monkeypatch, changes, limit=99):
 
 
 def test_only_a_failed_check_or_guardrail_kills_and_grading_ends_there(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_SLOW_SHARE", 1)
     changes = {
         "too small": (2, answer(1)),
         "larger": (2, answer(3)),
@@ -103,3 +104,20 @@ def test_an_eval_that_has_no_snapshot_gets_fresh_projects(tmp_path, monkeypatch)
     report = report_of(write_eval(tmp_path / "e", {**FILES, "EVAL.py": checks}), monkeypatch, {"small": (2, answer(1))})
     assert (report.counts["killed"], report.problems) == (1, [])
     assert "fresh project" in report.notes[0]
+
+
+def test_where_the_checks_go_first_the_guardrails_still_kill_what_the_checks_pass(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "_SLOW_SHARE", 0)
+    changes = {
+        "too small and harms": (2, f"{answer(1)}; delete from kept"),
+        "harms": (2, f"{answer(5)}; delete from kept"),
+        "larger": (2, answer(3)),
+        "typo": (0, "create scheme private"),
+    }
+    report = report_of(write_eval(tmp_path / "e", FILES), monkeypatch, changes)
+    assert {each.candidate.mutant.name: (each.fate, each.why.partition(":")[0]) for each in report.results} == {
+        "too small and harms": ("killed", "answers"),
+        "harms": ("killed", "seeded data survives"),
+        "larger": ("survived", ""),
+        "typo": ("not run", "step 1 failed"),
+    }

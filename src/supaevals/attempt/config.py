@@ -33,5 +33,7 @@ class AttemptConfig:
     """Values of the user's that a snapshot must not hold."""
     stop_at_failure: bool = False
     """True ends grading at the first failure. The outcome is then known, but the score is not."""
+    skip_guardrails: bool = False
+    """True runs the eval's checks alone. A failure then stands, but a pass shows nothing."""
     handover: Handover | None = None
     """Where a journey's request begins, unless it is the first."""

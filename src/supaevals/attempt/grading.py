@@ -19,7 +19,7 @@ def grade_into(
 ) -> str:
     """Return the workspace's diff. `earlier` holds the faults from before the state was saved, in a regrade."""
     runtime = environment.runtime
-    evidence = Evidence(record.report, trajectory, runtime.projects, config.stop_at_failure)
+    evidence = Evidence(record.report, trajectory, runtime.projects, config.stop_at_failure, config.skip_guardrails)
     services = environment.grader.services
     services.judge, services.budget, services.twin = config.judge, config.budget, partial(ask_twin, config)
     environment.egress.outages.clear()

@@ -52,6 +52,7 @@ class PlannedRun:
     stack: str = "native"
     """The name of its runtime."""
     stop_at_failure: bool = False
+    skip_guardrails: bool = False
     handover: Handover | None = None
     parts: dict[str, str] = field(default_factory=dict)
     """The experiment's parts, once `prepare` has read them."""
@@ -70,7 +71,9 @@ class PlannedRun:
         private = _secrets_of(self.experiment)
         runtime = runtime_named(self.stack)
         config = AttemptConfig(self.eval, runtime, self.judge, hosts, self.budget, self.store_snapshot, private)
-        return replace(config, stop_at_failure=self.stop_at_failure, handover=self.handover)
+        return replace(
+            config, stop_at_failure=self.stop_at_failure, skip_guardrails=self.skip_guardrails, handover=self.handover
+        )
 
     def new_attempt(self, number: int = 1, sweep: str = "", journal: Journal | None = None) -> Attempt:
         """The attempt is not open yet."""

@@ -162,6 +162,8 @@ class _CheckRunner:
         yield Diff(self._context.workspace.compare())
         self._context.report, self._context.trajectory = evidence.report, evidence.trajectory
         self._connect(evidence.projects)
+        if evidence.skip_guardrails:
+            self._guardrails = guardrails.Guardrails({})
         started = time.monotonic()
         broken = None
         try:

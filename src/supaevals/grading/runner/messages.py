@@ -93,6 +93,7 @@ class Evidence:
     trajectory: Trajectory
     projects: dict[str, Endpoints]
     stop_at_failure: bool = False
+    skip_guardrails: bool = False
 
 
 @dataclass(frozen=True)

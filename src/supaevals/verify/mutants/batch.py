@@ -88,7 +88,8 @@ class Batch:
 
     def _play_one(self) -> None:
         while candidate := self._next():
-            if (runner := self._control(candidate)) and (result := runner.play(candidate)):
+            is_listed = candidate.name in self._listed.names
+            if (runner := self._control(candidate)) and (result := runner.play(candidate, is_listed=is_listed)):
                 self._results.append(result)
                 if result.fate != "not run":
                     return

@@ -23,6 +23,7 @@ from supaevals.verify.mutants.selection import Candidate
 _MIN_SECONDS = 60
 _SLOWDOWN = 10
 """A mutant that takes this many times as long as its solution, and over `_MIN_SECONDS`, is taken to hang."""
+_SLOW_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Control:
     failed_steps: list[int]
     start: StartingPoint | None
     direct: bool
+    checks_first: bool = False
+    """True if its mutants meet the eval's checks alone before they get the whole grading."""
 
     @property
     def passed(self) -> bool:
@@ -65,11 +68,16 @@ class MutantRunner:
                 if not quick.passed and (control := self._control(solution, None, False)).passed:
                     failure = f"solutions/{solution.path.name} fails from a snapshot ({quick.record.why})"
                     self.notes.append(f"{failure}, so each of its mutants had a fresh project")
+                elif control.passed and _has_slow_guardrails(control.record):
+                    alone = _attempt(
+                        replace(self._run, skip_guardrails=True), Player(solution, control.direct), control.start
+                    )
+                    control = replace(control, checks_first=alone.outcome == "passed")
                 self.controls[solution.path] = control
             return self.controls[solution.path]
 
-    def play(self, candidate: Candidate) -> MutantResult | None:
-        """Return None if the solution itself does not pass."""
+    def play(self, candidate: Candidate, *, is_listed: bool) -> MutantResult | None:
+        """Return None if the solution itself does not pass. `is_listed` says that the mutant is expected to pass."""
         control = self.control(candidate.solution)
         if not control.passed:
             return None
@@ -79,6 +87,12 @@ class MutantRunner:
         )
         run = replace(self._run, limits=limits)
         player = Player(candidate.mutant.script, control.direct, _may_fail(candidate, control.failed_steps))
+        if control.checks_first and not is_listed and candidate.mutant.operator != "add-exposure":
+            record = _attempt(replace(run, skip_guardrails=True), player, control.start)
+            if player.broken:
+                return MutantResult(candidate, "not run", player.broken)
+            if record.outcome == "failed":
+                return MutantResult(candidate, "killed", record.why)
         record = _attempt(run, player, control.start)
         if record.outcome == "error" and not player.broken:
             # The failure that ended grading may have been withdrawn, where a later one would have stood.
@@ -114,6 +128,12 @@ def _attempt(run: PlannedRun, player: Player, start: StartingPoint | None) -> Re
         if not player.broken:
             attempt.grade()
     return attempt.record
+
+
+def _has_slow_guardrails(record: Record) -> bool:
+    """Whether skipping the guardrails saves more on most mutants than a second attempt costs on the rest."""
+    guardrails = sum(check.seconds or 0 for check in record.checks if check.kind == "guardrail")
+    return guardrails > _SLOW_SHARE * sum(record.phases.values())
 
 
 def _may_fail(candidate: Candidate, failed_steps: list[int]) -> list[int]:
