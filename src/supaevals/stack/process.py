@@ -11,10 +11,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 # Imported for the fork server's sake: these would otherwise load afresh in every attempt.
+import anyio._backends._asyncio  # noqa: F401
 import cryptography.hazmat.backends.openssl  # noqa: F401
 import uvicorn.lifespan.off
 import uvicorn.protocols.http.httptools_impl
 import uvicorn.protocols.websockets.websockets_sansio_impl  # noqa: F401
+from psycopg.conninfo import timeout_from_conninfo
 
 from supaevals.core.errors import HarnessError
 from supaevals.core.outside import OutsideServices
@@ -43,6 +45,8 @@ from supaevals.stack.state.tree import CannotSave
 
 _WATCH_SECONDS = 0.05
 _MAX_FETCH_SECONDS = 200
+
+timeout_from_conninfo({})  # This has the driver read libpq's defaults once, in the fork server.
 
 
 def main(

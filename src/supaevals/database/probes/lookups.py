@@ -24,8 +24,8 @@ def looked_up(parameter: Parameter, source: str, table: Relation, row: Row) -> s
     """The row's value in the column that the body compares the parameter with, if an outsider could guess it."""
     if not parameter.name or parameter.category not in "SN" or SECRET.search(parameter.name.lower()):
         return None
-    given = _use_of(parameter)
-    for column in table.columns.values():
+    given, lowered = _use_of(parameter), source.lower()
+    for column in (each for each in table.columns.values() if each.name.lower() in lowered):
         value, stored = row.values[column.name], _mention_of(column)
         if not value or (table.is_identifier(column.name) and column.category != "S") or SECRET.search(column.name):
             continue

@@ -1,6 +1,7 @@
 """The process that runs an eval's checks, inside the sandbox. It waits, idle, while the agent works."""
 
-import encodings.idna  # noqa: F401  # The first socket would import it, once an attempt.
+import encodings.idna  # The first socket would import it, once an attempt.
+import encodings.utf_8_sig  # noqa: F401  # So would the first text file.
 import pickle
 import signal
 import time

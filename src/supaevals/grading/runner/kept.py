@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -116,7 +117,10 @@ class ModuleVariables:
         }
 
     def _modules(self) -> dict[str, ModuleType]:
-        return {name: each for name, each in list(sys.modules.items()) if _is_within(each, self._folder)}
+        """EVAL.py is loaded first. To look at an earlier module would copy its page from the fork server."""
+        later = list(takewhile("EVAL".__ne__, reversed(sys.modules))) if "EVAL" in sys.modules else []
+        names = ["EVAL", *reversed(later)]
+        return {name: sys.modules[name] for name in names if _is_within(sys.modules.get(name), self._folder)}
 
     def _variables(self) -> dict[Key, object]:
         return {
