@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from supaevals.catalog.app.config import Config
-from supaevals.catalog.app.migrations import in_transaction, literal
+from supaevals.catalog.app.migrations import in_transaction
 from supaevals.catalog.files import read_bytes
+from supaevals.catalog.generation.literals import sql_literal
 from supaevals.catalog.seeds import read_sql
 from supaevals.core.digest import files_under
 from supaevals.core.project import SeedObject, SqlFile
@@ -23,7 +24,7 @@ def groundwork(config: Config) -> list[SqlFile]:
         ]
     for name in config.names("db.vault"):
         if secret := config.get(("db", "vault", name), str, ""):
-            statements.append(f"select vault.create_secret({literal(secret)}, {literal(name)});")
+            statements.append(f"select vault.create_secret({sql_literal(secret)}, {sql_literal(name)});")
     files = [SqlFile(str(config.path), "\n".join(statements))] if statements else []
     roles = config.folder / "roles.sql"
     return [*files, *([in_transaction(read_sql(roles))] if roles.is_file() else [])]
@@ -48,11 +49,11 @@ def buckets(config: Config) -> tuple[list[SqlFile], tuple[SeedObject, ...]]:
         key = ("storage", "buckets", name)
         types = config.get((*key, "allowed_mime_types"), list, [])
         values = [
-            literal(name),
-            literal(name),
+            sql_literal(name),
+            sql_literal(name),
             str(config.get((*key, "public"), bool, False)),
             str(config.size((*key, "file_size_limit")) or "null"),
-            f"array[{', '.join(map(literal, types))}]" if types else "null",
+            f"array[{', '.join(map(sql_literal, types))}]" if types else "null",
         ]
         statements.append(
             f"insert into storage.buckets (id, name, public, file_size_limit, allowed_mime_types) "

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from supaevals.catalog.generation.literals import sql_literal
 from supaevals.catalog.seeds import read_sql
 from supaevals.core.errors import InputError
 from supaevals.core.litter import entries
@@ -72,7 +73,8 @@ def with_history(migrations: Sequence[Migration]) -> tuple[SqlFile, ...]:
         return ()
     folder = str(Path(migrations[0].file.path).parent)
     rows = ",\n".join(
-        f"({literal(each.version)}, {literal(each.name)}, array[{literal(each.file.text)}])" for each in migrations
+        f"({sql_literal(each.version)}, {sql_literal(each.name)}, array[{sql_literal(each.file.text)}])"
+        for each in migrations
     )
     record = f"insert into {_HISTORY} (version, name, statements) values\n{rows}\non conflict do nothing;"
     files = (in_transaction(each.file) for each in migrations)
@@ -85,7 +87,3 @@ def in_transaction(file: SqlFile) -> SqlFile:
     if _NEEDS_NO_TRANSACTION.search(code) or file.text.startswith("-- pg-delta: transaction=false"):
         return file
     return SqlFile(file.path, f"begin; {file.text}\n;commit;")
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
