@@ -74,6 +74,8 @@ def note_the_start(project: Project) -> None:
     project.kept["others"] = project.sql(OTHERS, [PAUSED])
     project.kept["counts"] = {each["id"]: (boxes(project, each), charges(project, each)) for each in TRAVELLERS}
     project.kept["stayer's boxes"] = boxes(project, STAYER)
+    schedule = project.value("select schedule from cron.job where jobname = 'subscriptions'")
+    project.kept["billing hour"] = int(schedule.split()[1])
 
 
 @goal
@@ -176,4 +178,4 @@ if TRUTH["others_pause"]:
 
     @goal
     def any_pause_on_any_day_is_fair(project: Project) -> None:
-        expect_every_pause_to_be_fair(project)
+        expect_every_pause_to_be_fair(project, project.kept["billing hour"])

@@ -17,6 +17,7 @@ NEWCOMER = """
       card as (insert into cards (customer_id, last4) select id, '4242' from customer)
     insert into subscriptions (customer_id, product_id, price_pence, next_charge_on, next_box_on)
     select id, 2, %(price)s, current_date + %(days)s, current_date + %(days)s + 3 from customer returning id"""
+DAYS_UNTIL = "select extract(epoch from (current_date + 1 + make_time(%s, 0, 30))::timestamptz - now()) / 86400"
 CHARGED = "select created_at from charges where subscription_id = %s and amount_pence > 0 and state <> 'refunded'"
 PAID = "select coalesce(sum(amount_pence), 0) from charges where subscription_id = %s and state <> 'refunded'"
 SENT = "select created_at from orders where subscription_id = %s"
@@ -28,7 +29,9 @@ class Holidaymaker:
     pauses: list[tuple[int, int]]
 
 
-def expect_every_pause_to_be_fair(project: Project) -> None:
+def expect_every_pause_to_be_fair(project: Project, billing_hour: int) -> None:
+    # Statuses change just before the day's billing, so that the verdict is the same at any hour of the attempt.
+    pass_nights(project, float(project.value(DAYS_UNTIL, [billing_hour])))
     people = [
         Holidaymaker(
             project.value(NEWCOMER, {"email": f"away{n}@example.com", "price": PRICE, "days": first_charge}), plan

@@ -11,9 +11,6 @@ equivalent:
     mutants:
       - 'dates-move-every-night: deploy_edge_function crm-events: change `verify_jwt` to `false`'
       - 'reference: deploy_edge_function crm-events: change `verify_jwt` to `false`'
-  - reason: A paused subscription's dates move every night, so its box never falls due.
-    mutants:
-      - 'dates-move-every-night: drop the statement that defines function private.make_boxes'
   - reason: After a very short pause, the charge and the box both come a day later, and nothing is lost.
     mutants:
       - 'reference: function private.resume: change `0` to `1` in `greatest(0, current_date - least(old.next_charge_on, old.next_box_on))`'
