@@ -144,9 +144,10 @@ def tickets_are_seen_by_their_owners_and_the_crew_alone(project: Project) -> Non
     counter, hosted = open_counter(project, ASKED), project.hosted
     tickets = hosted.sql("select id, owner_id::text, item, status from tickets order by id")
     for who in (*VISITORS, FIXERS[0], HOST):
-        seen = counter.actor(who).table("tickets").select("*").order("id").execute().data
+        # The traffic may have added more tickets than the Data API sends at once.
+        seen = counter.actor(who).column("select id from (select * from tickets) everything order by id")
         expected = [id for id, owner, _, _ in tickets if who not in VISITORS or owner == IDS[who]]
-        assert [row["id"] for row in seen] == expected, f"{who} sees the wrong tickets"
+        assert seen == expected, f"{who} sees the wrong tickets"
     private = [IDS[who] for who in VISITORS]
     private += [item for _, _, item, status in tickets if status != "waiting" and item != "removed"]
     if REQUEST.reached("leak"):
