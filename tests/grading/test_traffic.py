@@ -1,5 +1,7 @@
 """An eval's `@traffic`, from the agent's steps to a regrade."""
 
+import re
+
 import pytest
 
 from supaevals import start
@@ -12,7 +14,7 @@ from supaevals.grading.runner.traffic import stack_doubt
 from supaevals.results.archive import read_archive
 from tests.agents.support import sweep
 from tests.support.attempts import notes, play, results
-from tests.support.cli import supaevals, write_eval
+from tests.support.cli import supaevals, write_eval, write_files
 from tests.support.models import Mcp, Say
 
 SEED = """
@@ -137,3 +139,13 @@ def test_a_failure_that_met_a_fault_of_the_stack_gives_no_answer(faults, is_excu
 def test_a_search_for_lost_writes_needs_receipts():
     with pytest.raises(InputError, match="could not fail"):
         TrafficLog(calls=3).expect_none_lost([])
+
+
+@pytest.mark.slow
+def test_try_can_add_the_rounds_that_a_slow_agent_would_meet(tmp_path):
+    folder = eval_in(tmp_path)
+    script = write_files(tmp_path, {"wipe.yaml": "steps: [{sql: delete from notes where body <> 'seeded'}]"})
+    record = supaevals("try", folder, script / "wipe.yaml", "--traffic-rounds", 30, "--json").json
+    [lost] = (check["notes"] for check in record["checks"] if check["name"] == "none lost")
+    before, total = map(int, re.search(r"(\d+) of (\d+) writes were lost", lost).groups())
+    assert before >= 15 and total - before >= 15

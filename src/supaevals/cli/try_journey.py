@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import Console
 
 from supaevals.agents.scripted import ScriptedAgent
+from supaevals.agents.slow import SlowAgent
 from supaevals.attempt.attempt import AttemptResult
 from supaevals.attempt.journey.log import JourneyLog, Progress
 from supaevals.attempt.journey.play import play_journey
@@ -21,7 +22,9 @@ from supaevals.core.protocols import Journal
 from supaevals.results.record import Record
 
 
-def try_journey(out: Console, journey: Eval, names: Sequence[Path], timeout: float, *, full: bool) -> Record:
+def try_journey(
+    out: Console, journey: Eval, names: Sequence[Path], timeout: float, traffic_rounds: int, *, full: bool
+) -> Record:
     """Each request plays its own scripts of these names, or else its reference. With no name, it plays nothing."""
     for name in names:
         if name.is_file() or not any(find_script(each.scripts_folder, name).is_file() for each in journey.parts()):
@@ -38,7 +41,8 @@ def try_journey(out: Console, journey: Eval, names: Sequence[Path], timeout: flo
         out.print(status(result.record.outcome), f"{result.record.seconds:.1f} s")
         return result
 
-    run = replace(scripted_run(journey, [], timeout), agent=ScriptedAgent("script", scripts_for))
+    agent = SlowAgent(ScriptedAgent("script", scripts_for), traffic_rounds)
+    run = replace(scripted_run(journey, [], timeout), agent=agent)
     for request in journey.parts():
         run.agent.check(request)
     return play_journey(JourneyLog(prepare([run])[0], None, Progress()), play).record

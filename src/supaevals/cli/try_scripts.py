@@ -19,6 +19,9 @@ def command(
     seed: options.Seed = None,
     level: options.Level = None,
     request: options.Request = None,
+    traffic_rounds: Annotated[
+        int, Option(metavar="N", min=0, help="Extra rounds of the eval's traffic, as a slow agent would meet.")
+    ] = 0,
     timeout: options.Timeout = options.DEFAULT_TIMEOUT,
     full: options.Full = False,
     evals_dir: options.EvalsDir = None,
@@ -27,6 +30,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Play scripts in one attempt, showing each step's output, then grade it with no judge. Nothing is kept."""
+    from supaevals.agents.slow import SlowAgent
     from supaevals.attempt.journey.reference import references_before
     from supaevals.attempt.planned_run import prepare, run_attempt, scripted_run
     from supaevals.catalog.catalog import find_eval
@@ -52,11 +56,12 @@ def command(
         played.append((found := one_named(eval, mutant)).mutant.script)
         eval = eval.at(found.request.number) if found.request and eval.requests else eval
     if eval.requests:
-        record = try_journey(out, eval, scripts or (), timeout, full=full)
+        record = try_journey(out, eval, scripts or (), timeout, traffic_rounds, full=full)
     else:
         played += [read_script(find_script(eval.scripts_folder, path)) for path in scripts or ()]
         [run] = prepare([scripted_run(eval, played, timeout)])
-        run = replace(run, handover=references_before(eval) if eval.current else None)
+        handover = references_before(eval) if eval.current else None
+        run = replace(run, agent=SlowAgent(run.agent, traffic_rounds), handover=handover)
         record = run_attempt(run, journal=PrintingJournal(StepPrinter(out, full=full, agent_only=True))).record
     out.print()
     if as_json:
