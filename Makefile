@@ -35,7 +35,7 @@ mutants: install
 
 # A survivor makes verify fail, and still belongs in the table.
 mutation-counts: install
-	$(BIN)/supaevals verify --only-mutants --suite benchmark,regression --json > .venv/mutants.json || test -s .venv/mutants.json
+	$(BIN)/supaevals verify --only-mutants --json > .venv/mutants.json || test -s .venv/mutants.json
 	$(BIN)/python -m supaevals.verify.mutants.counts .venv/mutants.json > docs/mutation-counts.md
 
 docs: install
