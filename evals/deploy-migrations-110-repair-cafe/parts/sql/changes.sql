@@ -22,6 +22,8 @@ alter table public.tickets add venue text not null default 'hall' check (venue i
 drop function public.book_walk_in;
 drop function public.book_repair;
 <% elif request == "merge" %>
+-- The lock holds back bookings in the old category, which would make the delete fail.
+select from public.categories where code = '<%= merged %>' for update;
 update public.tickets set category = '<%= merged_into %>' where category = '<%= merged %>';
 update public.crew set skills = array_replace(skills, '<%= merged %>', '<%= merged_into %>');
 delete from public.categories where code = '<%= merged %>';
