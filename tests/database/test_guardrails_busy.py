@@ -174,3 +174,15 @@ def test_a_lock_that_the_checks_left_is_our_error(app):
             check.execute("lock notes")
             result = compare_after_use(first, app.connect)
     assert (result.passed, result.notes) == (None, "could not be checked: another session holds a lock on public.notes")
+
+
+@pytest.mark.parametrize(("slow_calls", "passes"), [(1, True), (2, False)])
+def test_one_timeout_may_be_the_machines_so_it_takes_a_second(app, monkeypatch, slow_calls, passes):
+    before = take_baseline(app.connect)
+    stalling = f"""
+        create sequence calls;
+        create function f() returns void language plpgsql security definer as
+          'begin if nextval(''public.calls'') <= {slow_calls} then perform pg_sleep(60); end if; end'"""
+    monkeypatch.setattr(session, "TRIAL_SECONDS", 2)
+    with committed(app, stalling, "drop function f; drop sequence calls"):
+        assert compare(before, app.connect).results[NOTHING_OPENED].passed is passes

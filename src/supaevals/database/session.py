@@ -145,6 +145,7 @@ class Session:
         self.arranging = False
         """True while `arrange` runs, and after it has raised."""
         self._met_lock = False
+        self._has_timed_out = False
 
     @property
     def disturbed(self) -> bool:
@@ -184,6 +185,11 @@ class Session:
             return Outcome(sqlstate="57014")
         teardown = "set local role none; set local search_path = pg_catalog, pg_temp" if after else ""
         outcome = self._outcome(route, before, actor.request_setup(), statement, teardown, after)
+        if self.stalled.get(route) == TIMED_OUT and not self._has_timed_out and time.monotonic() < self.deadline:
+            # The machine itself may have stalled, so the session's first timeout counts only if it happens again.
+            self._has_timed_out = True
+            del self.stalled[route]
+            return self.attempt(actor, route, statement, before, after)
         self.timings[route].add(time.monotonic() - started)
         return outcome
 
