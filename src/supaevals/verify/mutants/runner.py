@@ -69,9 +69,8 @@ class MutantRunner:
                     failure = f"solutions/{solution.path.name} fails from a snapshot ({quick.record.why})"
                     self.notes.append(f"{failure}, so each of its mutants had a fresh project")
                 elif control.passed and _has_slow_guardrails(control.record):
-                    alone = _attempt(
-                        replace(self._run, skip_guardrails=True), Player(solution, control.direct), control.start
-                    )
+                    run = replace(self._run, skip_guardrails=True)
+                    alone = _attempt(run, Player(solution, control.direct), control.start)
                     control = replace(control, checks_first=alone.outcome == "passed")
                 self.controls[solution.path] = control
             return self.controls[solution.path]
