@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from supaevals.toolchain.cache import built
+from supaevals.toolchain.pin import drop_unresolved
 from supaevals.toolchain.tools import PINS, all_tools
 from tests.support.cli import supaevals
 
@@ -79,8 +80,24 @@ def test_a_lock_file_holds_the_pinned_versions_and_no_address(tool):
     assert "://" not in lock.read_text()
 
 
-def test_every_npm_package_has_a_hash():
-    for lock in PINS.glob("*/package-lock.json"):
-        packages = json.loads(lock.read_text())["packages"]
-        installable = {name: each for name, each in packages.items() if name and "version" in each}
-        assert [name for name, each in installable.items() if not {"integrity", "inBundle"} & set(each)] == []
+@pytest.mark.parametrize("lock", sorted(PINS.glob("*/package-lock.json")), ids=lambda lock: lock.parent.name)
+def test_an_npm_lock_leaves_nothing_for_the_registry_to_decide(lock):
+    packages = json.loads(lock.read_text())["packages"]
+    assert [path for path, each in packages.items() if path and not {"integrity", "inBundle"} & set(each)] == []
+    assert drop_unresolved(packages) == []
+
+
+def test_pinning_drops_an_optional_package_that_the_registry_lacks():
+    linux = {"version": "1.0.0", "optional": True}
+    packages = {
+        "": {"dependencies": {"cli": "1.0.0"}},
+        "node_modules/cli": {"version": "1.0.0", "optionalDependencies": {"@cli/linux": "1.0.0", "@cli/mac": "1.0.0"}},
+        "node_modules/@cli/linux": linux,
+        "node_modules/cli/node_modules/@cli/mac": {"optional": True},
+    }
+    assert drop_unresolved(packages) == ["@cli/mac"]
+    assert packages == {
+        "": {"dependencies": {"cli": "1.0.0"}},
+        "node_modules/cli": {"version": "1.0.0", "optionalDependencies": {"@cli/linux": "1.0.0"}},
+        "node_modules/@cli/linux": linux,
+    }

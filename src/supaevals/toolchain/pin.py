@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from typing import Any
 
 from supaevals.toolchain.registries import LOCKED_SUBDIR, npm, solve_conda
 from supaevals.toolchain.tools import Tool, tool
@@ -21,6 +22,8 @@ def pin(wanted: Tool) -> None:
         lock_file.unlink(missing_ok=True)
         npm(tool("node").install(), wanted.pins, "install", "--package-lock-only", "--omit-lockfile-registry-resolved")
         lock = json.loads(lock_file.read_text())
+        for name in drop_unresolved(lock["packages"]):
+            print(f"{wanted.name}: the registry lacks {name}, so the lock leaves it out", file=sys.stderr)
         for package in lock["packages"].values():
             package.pop("funding", None)
             package.pop("deprecated", None)
@@ -29,6 +32,22 @@ def pin(wanted: Tool) -> None:
         command = ["uv", "pip", "compile", "-", "--no-deps", "--generate-hashes", "--no-header", "--no-annotate"]
         done = subprocess.run(command, input="\n".join(wanted.packages), text=True, check=True, stdout=subprocess.PIPE)
         (wanted.pins / "requirements.lock").write_text(done.stdout)
+
+
+def drop_unresolved(packages: dict[str, dict[str, Any]]) -> list[str]:
+    """Remove from an npm lock the optional packages that the registry lacked, and return their names.
+
+    npm locks such a package with no version. `npm ci` then asks the registry for it, and fails if the registry has it.
+    """
+    for path in [path for path, package in packages.items() if path and "version" not in package]:
+        del packages[path]
+    locked = {path.rpartition("node_modules/")[2] for path in packages}
+    dropped = []
+    for package in packages.values():
+        for name in sorted(package.get("optionalDependencies", {}).keys() - locked):
+            del package["optionalDependencies"][name]
+            dropped.append(name)
+    return dropped
 
 
 if __name__ == "__main__":
