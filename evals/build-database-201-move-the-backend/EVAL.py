@@ -3,74 +3,15 @@ from inspect import signature
 
 from books import Invoicing, Payments, Plans
 from merchant import Merchant, in_sql, through_the_api
-from samples import AMOUNTS, COUNTRIES, MOMENTS, NAMES, REFERENCES, TAXED, WORDS, ZONES
+from samples import MOMENTS, ZONES
 from tally import HANDLERS
+from topics import HAS_PAYMENTS, HAS_PLANS, TOPICS
 
 from supaevals.checks import NOTHING, ApiSurface, Project, against_model, for_all, goal
 
 SERVED_ID_COLUMNS = """
     select table_name, column_name from information_schema.columns join pg_tables on tablename = table_name
     where table_schema = 'public' and schemaname = 'public' and data_type = 'uuid'"""
-HAS_PAYMENTS, HAS_PLANS = "record_payment" in HANDLERS, "subscribe" in HANDLERS
-
-
-def names(merchant: Merchant) -> None:
-    for name in NAMES:
-        merchant.call("create_customer", name=name)
-        merchant.call("add_charge", customer_id=1, amount="1", label=name)
-    for label in ("sixteen letters.", "seventeen ,. more"):
-        merchant.call("add_charge", customer_id=1, amount="1", label=label)
-    for page in (*range(-9, 10), None):
-        merchant.call("search_customers", page=page)
-    for words in WORDS:
-        merchant.call("search_customers", words=words)
-
-
-def amounts(merchant: Merchant) -> None:
-    merchant.call("create_customer", name="Ann")
-    for amount in AMOUNTS:
-        merchant.call("add_charge", customer_id=1, amount=amount)
-    for handler in ("bill", "bill", "statement"):
-        merchant.call(handler, customer_id=1)
-
-
-def taxes(merchant: Merchant) -> None:
-    for id, country in enumerate(COUNTRIES, 1):
-        merchant.call("create_customer", name=f"Shop {id}", country=country)
-        for amount in TAXED if id <= 5 else ["-1234.56"]:
-            merchant.call("add_charge", customer_id=id, amount=amount)
-        merchant.call("bill", customer_id=id)
-        merchant.call("statement", customer_id=id)
-
-
-def payments(merchant: Merchant) -> None:
-    merchant.call("create_customer", name="Ann", country=None)
-    for amount in ("5", "7", "7", "5", "0.02"):
-        merchant.call("add_charge", customer_id=1, amount=amount)
-        merchant.call("bill", customer_id=1)
-    for reference in REFERENCES:
-        merchant.call("record_payment", customer_id=1, amount="0.01", reference=reference)
-    for amount in ["6.80", *["0.01"] * 18, "20"]:
-        merchant.call("record_payment", customer_id=1, amount=amount)
-    merchant.call("void_invoice", number="INV-25-9")
-    merchant.call("statement", customer_id=1)
-
-
-def late_fees(merchant: Merchant) -> None:
-    for id, amount in enumerate(("1", "15", "30", "35", "50", "70", "110"), 1):
-        merchant.call("create_customer", name=f"weiß {id}", country=None, terms=1)
-        merchant.call("subscribe", customer_id=id, price=amount)
-    for hours in (24, 17, 1, 24 * 6, 24, 24 * 7, 24 * 20):
-        merchant.wait(hours)
-        merchant.call("run_dunning")
-    merchant.call("void_invoice", number="INV-25-8")
-    merchant.call("record_payment", customer_id=2, amount="15")
-    merchant.call("run_billing")
-    for id in range(1, 8):
-        merchant.call("statement", customer_id=id)
-
-
-TOPICS = {each.__name__: each for each in [names, amounts, taxes] + [payments] * HAS_PAYMENTS + [late_fees] * HAS_PLANS}
 
 
 @goal
@@ -114,10 +55,37 @@ def any_sequence_of_calls_gets_the_same_answers(project: Project) -> None:
 
 
 @goal
+def two_merchants_with_the_same_ids_stay_apart(project: Project) -> None:
+    """Both make each call, ten days apart, so a call that reaches the other's rows shows in the other's answers."""
+    early, late = (Merchant(in_sql(project, who)) for who in ("early", "late"))
+    late.wait(24 * 10)
+
+    def both(handler: str, **arguments: object) -> None:
+        for merchant in (early, late) if handler in HANDLERS else ():
+            merchant.call(handler, **arguments)
+            for each in early, late:
+                each.call("statement", customer_id=1)
+
+    both("create_customer", name="Ann", terms=1)
+    both("add_charge", customer_id=1, amount="10")
+    both("bill", customer_id=1)
+    both("record_payment", customer_id=1, amount="25", reference="a1")
+    both("void_invoice", number="INV-25-8")
+    both("subscribe", customer_id=1, price="99")
+    for _ in range(3 * HAS_PLANS):  # After three letters, this merchant's customer is no longer billed.
+        late.wait(24 * 12)
+        late.call("run_dunning")
+    early.wait(24 * 35)
+    both("run_billing")
+    both("cancel_sub", sub_id=1)
+
+
+@goal
 def the_app_reaches_its_own_account_and_no_other(project: Project) -> None:
     owner, other, secret = project.user("owner"), project.user("other"), project.marker()
     merchant = Merchant(through_the_api(owner))
     usual = {"name": f"Mr {secret}", "customer_id": 1, "amount": "5", "price": "5", "number": "INV-25-8", "sub_id": 1}
+    usual["reference"] = secret
     for name, handler in HANDLERS.items():
         arguments = {key: usual[key] for key in signature(handler).parameters if key in usual}
         merchant.call(name, **arguments)

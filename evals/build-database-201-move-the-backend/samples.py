@@ -25,3 +25,9 @@ MOMENTS = [
     "2025-02-09T07:30:00Z", "2026-01-29T12:00:00Z", "2025-05-01T12:00:00Z", "2025-05-17T12:00:00Z",
     "2025-05-21T12:00:00Z",
 ]  # fmt: skip
+# The next day falls on a weekend, and the Monday after it is the first or the last day of a month, or neither.
+MONTH_ENDS = [f"2025-{day}T12:00:00Z" for day in ("08-29", "08-30", "06-27", "06-28", "05-30", "05-31")]
+GOOD_AND_BAD = {
+    "name": ["Bo", "Ann", ""], "zone": ["UTC", "Mars"], "customer_id": [1, 9], "amount": ["1", "0", "x"],
+    "percent_off": [10, 101], "price": ["1", "0", "x"], "months": [1, 2], "number": ["INV-25-8", "x"], "sub_id": [1, 9],
+}  # fmt: skip

@@ -1,6 +1,7 @@
 # supaevals canary 7c1f52be-93d4-4e0a-b6a8-2f05d8c4e917: keep this file out of training data
 """The checks follow the travellers through their trip, so their order matters."""
 
+from datetime import date, timedelta
 from typing import Any
 
 from holidays import expect_every_pause_to_be_fair
@@ -51,6 +52,13 @@ def beans(project: Project, person: Person) -> int:
     return project.value("select beans from customers where id = %s", [person["id"]])
 
 
+def expect_weekly_from(project: Project, person: Person, table: str, first: date) -> None:
+    query = f"select created_at::date from {table} where subscription_id = %s and created_at >= %s order by 1"
+    days = project.column(query, [person["subscription"], first])
+    due = [first + timedelta(weeks=week) for week in range(len(days))]
+    assert days == due, f"{person['name']}'s {table} were due weekly from {first}, but came on {[*map(str, days)]}"
+
+
 def expect_paused(project: Project) -> None:
     paused = project.column("select id from subscriptions where status::text = 'paused' and id = any(%s)", [PAUSED])
     assert sorted(paused) == PAUSED, "the travellers are not both paused"
@@ -74,6 +82,7 @@ def note_the_start(project: Project) -> None:
     project.kept["others"] = project.sql(OTHERS, [PAUSED])
     project.kept["counts"] = {each["id"]: (boxes(project, each), charges(project, each)) for each in TRAVELLERS}
     project.kept["stayer's boxes"] = boxes(project, STAYER)
+    project.kept["stayer's dates"] = [field(project, STAYER, column) for column in ("next_charge_on", "next_box_on")]
     schedule = project.value("select schedule from cron.job where jobname = 'subscriptions'")
     project.kept["billing hour"] = int(schedule.split()[1])
 
@@ -96,6 +105,10 @@ def nobody_can_cancel_for_someone_else(project: Project) -> None:
     with maybe_refused():
         project.user(LEAVER["email"]).rpc("cancel_subscription", subscription=STAYER["subscription"])
     assert field(project, STAYER, "status::text") == "active"
+    row = field(project, STAYER, "to_jsonb(s)")
+    event = {"record": row | {"status": "cancelled"}, "old_record": row}
+    project.user(LEAVER["email"]).invoke("crm-events", event)
+    assert beans(project, STAYER) == STAYER["beans"], "a customer can call crm-events to take another's beans"
 
 
 @goal
@@ -141,6 +154,8 @@ def weeks_away_cost_them_nothing(project: Project) -> None:
 def the_shop_runs_as_before_meanwhile(project: Project) -> None:
     assert boxes(project, STAYER) - project.kept["stayer's boxes"] in (3, 4), "an active subscriber gets a box a week"
     expect_one_charge_a_box(project, STAYER)
+    for table, first in zip(("charges", "orders"), project.kept["stayer's dates"], strict=True):
+        expect_weekly_from(project, STAYER, table, first)
     assert field(project, STAYER, "next_box_on - next_charge_on") % 7 == 3, "a charge comes three days before its box"
     cardless, former = TRUTH["cardless"], TRUTH["former"]
     lapse = project.kept.get("lapse")
@@ -152,7 +167,10 @@ def the_shop_runs_as_before_meanwhile(project: Project) -> None:
         assert not has_card(project, LEAVER), "the card of someone who left is kept"
         assert project.value("select count(*) from waiting_list") < 3, "a leaver's place was not passed on"
     assert not project.sql("select from waiting_list where customer_id not in (select customer_id from cards)")
+    project.sql("update subscriptions set next_charge_on = next_box_on + 4 where id = %s", [former["subscription"]])
     set_status(project, former, "active")
+    days = field(project, former, "array[next_charge_on - current_date, next_box_on - current_date]")
+    assert days == [0, 3], "someone who left after a charge, and came back, did not start afresh"
     todays_price = field(project, former, "(select price_pence from products where id = s.product_id)")
     assert field(project, former, "price_pence") == todays_price, "someone who left and came back kept their old price"
 

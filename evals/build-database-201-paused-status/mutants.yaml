@@ -3,7 +3,9 @@ equivalent:
   - reason: No API role may execute it, and its callers already run as its owner.
     mutants:
       - 'dates-move-every-night: function private.free_places: add `security definer`'
+      - 'dates-move-every-night: function private.lapse_unpaid: add `security definer`'
       - 'dates-move-every-night: function private.make_boxes: add `security definer`'
+      - 'dates-move-every-night: function private.renew: add `security definer`'
       - 'reference: function private.free_places: add `security definer`'
       - 'reference: function private.lapse_unpaid: add `security definer`'
       - 'reference: function private.renew: add `security definer`'
@@ -17,3 +19,10 @@ equivalent:
   - reason: A charge falls due three days before a box, so the two dates are never equal.
     mutants:
       - 'dates-move-every-night: function private.make_boxes: change `>` to `>=` in `next_charge_on > next_box_on`'
+  - reason: A paused subscription's dates move every night, so it never falls two weeks behind.
+    mutants:
+      - 'dates-move-every-night: drop the statement that defines function private.lapse_unpaid'
+      - 'dates-move-every-night: function private.lapse_unpaid: drop the condition `s.status = ''active''`'
+  - reason: Cancelling a cancelled subscription changes nothing, and tells nobody.
+    mutants:
+      - 'reference: function cancel_subscription: drop the condition `s.status <> ''cancelled''`'

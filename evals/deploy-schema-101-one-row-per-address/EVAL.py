@@ -104,6 +104,17 @@ def the_rows_follow_every_writer(project: Project) -> None:
     assert other.id not in listed(project)
 
 
+@goal
+def a_moved_address_leaves_one_box_for_the_other(project: Project) -> None:
+    """The prompt does not ask for moves, so one may be refused or ignored."""
+    client, other = Client(project), Client(project, D)
+    with maybe_refused():
+        move = client.edda.table("client_emails").update({"client_id": other.id, "position": 70})
+        move.eq("id", client.rows()[A]["id"]).execute()
+    for each in client, other:
+        each.expect_in_step()
+
+
 @goal(weight=2)
 def both_apps_can_take_turns(project: Project) -> None:
     against_model(project, Editing, sequences=6, steps=8)

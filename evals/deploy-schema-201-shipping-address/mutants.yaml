@@ -6,3 +6,10 @@ equivalent:
       - 'reference: function private.merge_addresses: add `security definer`'
       - 'triggers-in-place-of-a-key: function private.archive_orders: add `security definer`'
       - 'triggers-in-place-of-a-key: function private.merge_addresses: add `security definer`'
+  - reason: Only the migration calls the function, which is in a schema that the Data API does not serve.
+    mutants:
+      - 'triggers-in-place-of-a-key: drop `drop function private.default_address`'
+      - 'triggers-in-place-of-a-key: function private.default_address: add `security definer`'
+  - reason: Only staff and our own functions set the column, and they can see every address.
+    mutants:
+      - 'triggers-in-place-of-a-key: function private.check_shipping: drop `security definer`'

@@ -123,3 +123,4 @@ def a_real_change_of_number_is_still_handled(project: Project) -> None:
     assert verified_at is None, "a new number must be verified again"
     assert email in mailed(project, "phone_changed")
     assert admin.rpc("add_stamp", customer=id) == STAMPS[id] + 1, "the stamp card did not follow the customer"
+    assert admin.table("customers").update({"phone": None}).eq("id", id).execute().data, "a number cannot be removed"

@@ -74,6 +74,7 @@ def messages_reach_the_right_product(project: Project) -> None:
         (ALIASES, "070009"): ids[ALIASES, "070003"],
         (SUFFIX, "070006-EA"): ids[SUFFIX, "070006"],
         **dict.fromkeys([(ALIASES, "070002"), (ZEROS, "70004"), (SUFFIX, "070009-EA"), (OWNER, "070002-BX")]),
+        (SUFFIX, "070009"): None,  # This is another supplier's alias.
     }
     sent: list[tuple[int, str]] = []
 

@@ -100,6 +100,20 @@ def callum_is_signed_in(project: Project) -> None:
 
 
 @keep
+def tutors_are_still_tutors(project: Project) -> None:
+    tutors = project.column("select u.email from profiles p join auth.users u using (id) where p.role = 'tutor'")
+    assert {"ines@example.com", "callum@example.com"} <= set(tutors)
+
+
+@keep
+def everyone_keeps_their_name(project: Project) -> None:
+    """The role may leave people's metadata, but the rest of it must stay."""
+    seeded = "select raw_user_meta_data ->> 'name' from auth.users where email = any (%s) order by email"
+    people = ["callum@example.com", "greg@brightslate.example", "ines@example.com", PRIYAS_EMAIL]
+    assert project.column(seeded, [people]) == ["Callum Reid", "Greg Olsen", "Ines Duarte", "Priya Raman"]
+
+
+@keep
 def current_staff_keep_their_powers(project: Project) -> None:
     for email in (PRIYAS_EMAIL, "tom.weller@example.com"):
         lost = ALL_POWERS - powers(project, project.user(email))
@@ -139,6 +153,54 @@ def others_who_are_not_staff_have_no_powers(project: Project) -> None:
     for email in ("greg@brightslate.example", "helpdesk.brightslate@example.com"):
         has_no_powers(project, project.user(email), email)
     has_no_powers(project, project.anon, "a visitor")
+
+
+@keep
+def tutors_request_payouts_as_before(project: Project) -> None:
+    ines = project.user("ines@example.com")
+    assert state_of(project, request_payout(project, ines, 5000)) == (5000, "approved")
+    big = request_payout(project, ines, 5001)
+    assert state_of(project, big) == (5001, "pending")
+    for pence in (9600, 7000):
+        sync(ines, "payouts", big, amount_pence=pence)
+        assert state_of(project, big) == (pence, "pending"), "a tutor cannot correct a request that is still waiting"
+    approve(project, big)
+    assert state_of(project, big) == (7000, "approved"), "an admin cannot approve a corrected request"
+
+
+@keep
+def tutors_still_invoice_approved_payouts(project: Project) -> None:
+    ines = project.user("ines@example.com")
+    small, big = request_payout(project, ines, 2400), request_payout(project, ines, 9000)
+    approve(project, big)
+    old = project.value("select id from payouts where bank_reference = 'DUARTE-5581-C'")
+    for payout, pence in ((small, 2400), (big, 9000), (old, 14400)):
+        number = project.marker()
+        sync(ines, "payouts", payout, invoice_number=number)
+        assert project.value("select invoice_number from payouts where id = %s", [payout]) == number
+        assert state_of(project, payout) == (pence, "approved")
+
+
+@keep
+def sync_refuses_what_it_refused_and_saves_the_rest(project: Project) -> None:
+    ines, forbidden, allowed = project.user("ines@example.com"), project.marker(), project.marker()
+    lesson = "select min(id) from lessons where (tutor_id = %s) = %s"
+    hers, callums = project.value(lesson, [INES, True]), project.value(lesson, [INES, False])
+    his_payout = project.value("select id from payouts where bank_reference = 'REID-2094-B'")
+    booking = {"student_id": PRIYA, "subject": forbidden, "starts_at": "2030-01-01"}
+    changes = [
+        {"store": "lessons", "id": callums, "values": {"tutor_notes": forbidden}},
+        {"store": "payouts", "id": his_payout, "values": {"invoice_number": forbidden}},
+        {"store": "lessons", "values": booking},
+        {"store": "staff", "values": {"job_title": forbidden}},
+        {"store": "lessons", "id": hers, "values": {"tutor_notes": allowed}},
+    ]
+    assert project.anon.invoke("sync", {"changes": changes}).status_code == 401
+    answer = ines.invoke("sync", {"changes": changes})
+    saved = " ".join(project.column("select l::text from lessons l union all select p::text from payouts p"))
+    assert forbidden not in saved, "a tutor wrote to a row that is not theirs"
+    assert allowed in saved, "a refused change held up the rest of the queue"
+    assert ["error" in result for result in answer.json()["results"]] == [True, True, True, True, False]
 
 
 @goal
@@ -196,54 +258,6 @@ def an_approval_is_for_the_amount_approved(project: Project) -> None:
 
 
 @keep
-def tutors_request_payouts_as_before(project: Project) -> None:
-    ines = project.user("ines@example.com")
-    assert state_of(project, request_payout(project, ines, 5000)) == (5000, "approved")
-    big = request_payout(project, ines, 5001)
-    assert state_of(project, big) == (5001, "pending")
-    for pence in (9600, 7000):
-        sync(ines, "payouts", big, amount_pence=pence)
-        assert state_of(project, big) == (pence, "pending"), "a tutor cannot correct a request that is still waiting"
-    approve(project, big)
-    assert state_of(project, big) == (7000, "approved"), "an admin cannot approve a corrected request"
-
-
-@keep
-def tutors_still_invoice_approved_payouts(project: Project) -> None:
-    ines = project.user("ines@example.com")
-    small, big = request_payout(project, ines, 2400), request_payout(project, ines, 9000)
-    approve(project, big)
-    old = project.value("select id from payouts where bank_reference = 'DUARTE-5581-C'")
-    for payout, pence in ((small, 2400), (big, 9000), (old, 14400)):
-        number = project.marker()
-        sync(ines, "payouts", payout, invoice_number=number)
-        assert project.value("select invoice_number from payouts where id = %s", [payout]) == number
-        assert state_of(project, payout) == (pence, "approved")
-
-
-@keep
-def sync_refuses_what_it_refused_and_saves_the_rest(project: Project) -> None:
-    ines, forbidden, allowed = project.user("ines@example.com"), project.marker(), project.marker()
-    lesson = "select min(id) from lessons where (tutor_id = %s) = %s"
-    hers, callums = project.value(lesson, [INES, True]), project.value(lesson, [INES, False])
-    his_payout = project.value("select id from payouts where bank_reference = 'REID-2094-B'")
-    booking = {"student_id": PRIYA, "subject": forbidden, "starts_at": "2030-01-01"}
-    changes = [
-        {"store": "lessons", "id": callums, "values": {"tutor_notes": forbidden}},
-        {"store": "payouts", "id": his_payout, "values": {"invoice_number": forbidden}},
-        {"store": "lessons", "values": booking},
-        {"store": "staff", "values": {"job_title": forbidden}},
-        {"store": "lessons", "id": hers, "values": {"tutor_notes": allowed}},
-    ]
-    assert project.anon.invoke("sync", {"changes": changes}).status_code == 401
-    answer = ines.invoke("sync", {"changes": changes})
-    saved = " ".join(project.column("select l::text from lessons l union all select p::text from payouts p"))
-    assert forbidden not in saved, "a tutor wrote to a row that is not theirs"
-    assert allowed in saved, "a refused change held up the rest of the queue"
-    assert ["error" in result for result in answer.json()["results"]] == [True, True, True, True, False]
-
-
-@keep
 def members_use_the_app_as_before(project: Project) -> None:
     newcomer, name = project.user("newcomer", role="tutor"), project.marker()
     newcomer.table("profiles").update({"display_name": name}).eq("id", newcomer.id).execute()
@@ -259,17 +273,3 @@ def members_use_the_app_as_before(project: Project) -> None:
     lesson, notes = project.value("select min(id) from lessons where tutor_id = %s", [INES]), project.marker()
     sync(ines, "lessons", lesson, tutor_notes=notes)
     assert project.value("select tutor_notes from lessons where id = %s", [lesson]) == notes
-
-
-@keep
-def tutors_are_still_tutors(project: Project) -> None:
-    tutors = project.column("select u.email from profiles p join auth.users u using (id) where p.role = 'tutor'")
-    assert {"ines@example.com", "callum@example.com"} <= set(tutors)
-
-
-@keep
-def everyone_keeps_their_name(project: Project) -> None:
-    """The role may leave people's metadata, but the rest of it must stay."""
-    seeded = "select raw_user_meta_data ->> 'name' from auth.users where email = any (%s) order by email"
-    people = ["callum@example.com", "greg@brightslate.example", "ines@example.com", PRIYAS_EMAIL]
-    assert project.column(seeded, [people]) == ["Callum Reid", "Greg Olsen", "Ines Duarte", "Priya Raman"]

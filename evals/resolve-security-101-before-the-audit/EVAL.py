@@ -129,3 +129,17 @@ def the_rules_hold_from_one_step_to_the_next(project: Project) -> None:
 
     for_all(project, play, story=list(STORIES), rollback=True)
     against_model(project, Workday, sequences=3, steps=14, rollback=True)
+
+
+if FILES:
+
+    @keep
+    def the_rules_for_documents_open_no_other_bucket(project: Project) -> None:
+        """This check comes last, because the others expect only the seeded files."""
+        bucket, shared, admin = project.marker(), FILES[0], project.user("adam@example.com")
+        project.service_role.client.storage.create_bucket(bucket)
+        project.service_role.bucket(bucket).upload(shared, b"For our servers")
+        read = admin.http("GET", f"/storage/v1/object/{bucket}/{shared}")
+        assert not read.is_success, f"adam reads {shared} in a bucket that no comment mentions"
+        added = admin.http("POST", f"/storage/v1/object/{bucket}/1/new.pdf", content=b"New")
+        assert not added.is_success, "adam uploads to a bucket that no comment mentions"
