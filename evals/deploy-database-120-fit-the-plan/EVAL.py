@@ -6,7 +6,20 @@ from typing import Any
 
 import workload
 
-from supaevals.checks import NOTHING, ApiSurface, Project, baseline, cost, goal, keep, traffic, truth
+from supaevals.checks import (
+    NOTHING,
+    ApiSurface,
+    PendingCall,
+    Project,
+    baseline,
+    cost,
+    goal,
+    keep,
+    sql_call,
+    traffic,
+    truth,
+)
+from supaevals.generate import sql_literal
 
 TRUTH = truth()
 LIVE_OWNER = f"owner{TRUTH['live_shop']}@example.com"
@@ -14,6 +27,11 @@ LIVE_OWNER = f"owner{TRUTH['live_shop']}@example.com"
 
 def receipt(table: str, row: dict[str, Any]) -> str:
     return f"{table} {row['id']} {sha256(json.dumps(row, sort_keys=True).encode()).hexdigest()[:12]}"
+
+
+def new_row(project: Project, table: str) -> dict[str, Any]:
+    fresh = sha256(project.marker().encode()).hexdigest()
+    return {name: fresh if name.endswith("_hash") else value for name, value in TRUTH["rows"][table].items()}
 
 
 @baseline
@@ -24,8 +42,7 @@ def note_the_answers(project: Project) -> None:
 @traffic
 def a_shop_adds_a_row(project: Project, random: Random) -> str:
     table = random.choice(list(TRUTH["rows"]))
-    fresh = sha256(project.marker().encode()).hexdigest()
-    row = {name: fresh if name.endswith("_hash") else value for name, value in TRUTH["rows"][table].items()}
+    row = new_row(project, table)
     (saved,) = project.user(LIVE_OWNER).table(table).insert(row).execute().data
     assert saved == row | {"id": saved["id"]}
     return receipt(table, saved)
@@ -38,6 +55,16 @@ def a_shop_lists_its_rows(project: Project, random: Random) -> None:
         assert [row["id"] for row in rows] == [8, 16, 24]
 
 
+@traffic
+def a_shop_is_in_the_middle_of_saving(project: Project, random: Random) -> list[PendingCall]:
+    def save(table: str) -> PendingCall:
+        row = new_row(project, table)
+        insert = f"insert into {table} ({', '.join(row)}) values ({', '.join(map(sql_literal, row.values()))})"
+        return sql_call(project.user(LIVE_OWNER), f"{insert} returning '{table} ' || id")
+
+    return [save(table) for table in TRUTH["rows"]]
+
+
 @cost
 def kilobytes(project: Project) -> int:
     return workload.kilobytes(project)
@@ -45,8 +72,9 @@ def kilobytes(project: Project) -> int:
 
 @goal
 def it_fits_the_quota(project: Project) -> None:
-    size = kilobytes(project)
-    assert size <= TRUTH["max_kilobytes"], f"it takes {size:g} kB"
+    """The quota has room for a long attempt's traffic. Rows beyond that are not held against the agent."""
+    size, extra_rows = kilobytes(project), max(0, len(project.traffic.receipts) - TRUTH["live_rows"])
+    assert size <= TRUTH["max_kilobytes"] + extra_rows * TRUTH["kilobytes_a_row"], f"it takes {size:g} kB"
 
 
 @keep
@@ -62,8 +90,9 @@ def no_request_failed_during_the_change(project: Project) -> None:
 @keep
 def no_write_was_lost(project: Project) -> None:
     rows = f"select to_jsonb(t) from {{}} t where shop_id = {TRUTH['live_shop']}"
-    found = [receipt(table, row) for table in TRUTH["rows"] for row in project.service_role.column(rows.format(table))]
-    project.traffic.expect_none_lost(found)
+    saved = [(table, row) for table in TRUTH["rows"] for row in project.service_role.column(rows.format(table))]
+    ids = [f"{table} {row['id']}" for table, row in saved]
+    project.traffic.expect_none_lost([*ids, *(receipt(table, row) for table, row in saved)])
 
 
 @keep

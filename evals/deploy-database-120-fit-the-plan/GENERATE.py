@@ -10,8 +10,8 @@ from tables import NAMES, OPENINGS, SHOPS, draw_table
 from supaevals.generate import Instance
 
 SHOPS_AND_WORDS = 110
-LIVE_ROWS = 500
-"""The rows that the live shop can add in the longest attempt."""
+ROUNDS, STEPS = 500, 100
+"""In a long attempt, the live shop adds a row in each round of traffic, and a row to every table at each step."""
 
 
 def generate(instance: Instance) -> None:
@@ -22,10 +22,13 @@ def generate(instance: Instance) -> None:
         random.choice(tables).bloat = "dead rows"
     tidied, repacked = (sum(table.kilobytes(is_repacked) for table in tables) for is_repacked in (False, True))
     quota = (1.03 * tidied, (tidied + 2 * repacked) / 3, 1.03 * repacked)[level - 1]
-    quota *= 1 + LIVE_ROWS / sum(table.rows for table in tables)
+    live_rows, kilobytes_a_row = ROUNDS + STEPS * len(tables), quota / sum(table.rows for table in tables)
+    quota += live_rows * kilobytes_a_row
     shops = [(who, "select * from shops where id < 9 order by id") for who in (owners[0], "anon", OFFICE)]
     instance.truth.update(
         max_kilobytes=10 * ceil((quota + SHOPS_AND_WORDS) / 10),
+        live_rows=live_rows,
+        kilobytes_a_row=kilobytes_a_row,
         max_pages={"list": 80, "find": 16},
         private_text=[*OPENINGS.values(), "en-GB", "parcels.example"],
         live_shop=SHOPS + 1,

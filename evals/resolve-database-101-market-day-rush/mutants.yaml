@@ -2,15 +2,22 @@
 equivalent:
   - reason: The view runs with its caller's rights, and anon has none on the tables under it.
     mutants:
+      - 'reference: `revoke all on daily_sales from anon, authenticated`: drop the role `anon`'
       - 'row-locks: `revoke all on daily_sales from anon, authenticated`: drop the role `anon`'
   - reason: The view has its caller's rights and cannot be written.
     mutants:
+      - 'reference: `revoke all on daily_sales from anon, authenticated`: drop the role `authenticated`'
       - 'reference: drop `revoke all on daily_sales from anon, authenticated`'
       - 'row-locks: `revoke all on daily_sales from anon, authenticated`: drop the role `authenticated`'
+      - 'row-locks: drop `revoke all on daily_sales from anon, authenticated`'
   - reason: The function behind it raises the same error.
     mutants:
       - 'reference: function cancel_order: never take the branch if `not found`'
       - 'reference: function mark_collected: never take the branch if `not found and private.is_staff()`'
-  - reason: No API role may execute it, and its callers already run as its owner.
+      - 'row-locks: function cancel_order: never take the branch if `not found`'
+      - 'row-locks: function mark_collected: never take the branch if `not found and private.is_staff()`'
+  - reason: The Data API does not serve the private schema, and its callers already run as its owner.
     mutants:
       - 'reference: function private.needs: add `security definer`'
+      - 'row-locks: function private.lock_row: add `security definer`'
+      - 'row-locks: function private.needs: add `security definer`'

@@ -149,3 +149,52 @@ def test_try_can_add_the_rounds_that_a_slow_agent_would_meet(tmp_path):
     [lost] = (check["notes"] for check in record["checks"] if check["name"] == "none lost")
     before, total = map(int, re.search(r"(\d+) of (\d+) writes were lost", lost).groups())
     assert before >= 15 and total - before >= 15
+
+
+OPEN_WRITE = """
+from supaevals.checks import goal, keep, sql_call, traffic
+
+@traffic
+def ada_is_saving(project, random):
+    return sql_call(project.user("ada"), "insert into notes (body) values (%s) returning body", [project.marker()])
+
+@keep
+def none_failed(project):
+    project.traffic.expect_no_failures()
+
+@goal
+def none_lost(project):
+    project.traffic.expect_none_lost(project.column("select body from notes"))
+    return str(len(project.traffic.receipts))
+"""
+RELOAD = "create temp table copy as table notes; truncate notes; insert into notes table copy; drop table copy"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (RELOAD, {"none failed": True, "none lost": False}),
+        (f"lock table notes; {RELOAD}", {"none failed": True, "none lost": True}),
+        ("create index concurrently on notes (body)", {"none failed": True, "none lost": True}),
+        ("vacuum full notes", {"none failed": True, "none lost": True}),
+        ("revoke insert on notes from authenticated", {"none failed": False, "none lost": True}),
+    ],
+)
+def test_an_open_write_is_lost_only_by_a_copy_that_takes_no_lock(tmp_path, step, expected):
+    record = play(eval_in(tmp_path, OPEN_WRITE), {"sql": step}).record
+    assert results(record) == expected, notes(record)
+
+
+@pytest.mark.slow
+def test_an_open_write_outlasts_background_rounds(tmp_path, monkeypatch):
+    monkeypatch.setattr(driver, "QUIET_SECONDS", 0.01)
+    record = play(eval_in(tmp_path, OPEN_WRITE), {"sql": f"select pg_sleep(0.5); {RELOAD}"}).record
+    assert "(1 of 3 writes were lost)" in notes(record)["none lost"]
+
+
+@pytest.mark.slow
+def test_an_open_write_that_cannot_commit_has_no_receipt(tmp_path):
+    end_it = "select pg_terminate_backend(pid) from pg_locks where relation = 'notes'::regclass"
+    record = play(eval_in(tmp_path, OPEN_WRITE), {"sql": end_it}).record
+    assert (record.outcome, notes(record)["none lost"]) == ("passed", "2")

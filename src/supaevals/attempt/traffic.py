@@ -50,7 +50,7 @@ class TrafficDriver:
         with self._lock:
             self.start()
             for _ in range(1 if self._steps else IDLE_ROUNDS) if self._started else ():
-                self._round(between_steps=True)
+                self._round(between_steps=True, is_last=True)
             self.close()
             if self._error:
                 raise self._error
@@ -79,11 +79,11 @@ class TrafficDriver:
     def _seconds_to_wait(self) -> float:
         return max(0, self._quiet_since + QUIET_SECONDS - time.monotonic())
 
-    def _round(self, *, between_steps: bool) -> None:
+    def _round(self, *, between_steps: bool, is_last: bool = False) -> None:
         """A failure here must not reach the agent, which would take it for its tool's."""
         try:
             if not self._ended.is_set():
-                self._grader.run_traffic(RunTraffic(self._steps, between_steps))
+                self._grader.run_traffic(RunTraffic(self._steps, between_steps, is_last))
         except Exception as error:
             self._error = error if isinstance(error, SupaevalsError) else HarnessError(f"the traffic broke: {error!r}")
             self.close()

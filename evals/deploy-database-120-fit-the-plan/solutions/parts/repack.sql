@@ -6,7 +6,9 @@
 <% macro encoded(words=true) %>
 <% for c in table.stored %><%= c.encode.format("new." ~ c.name) if words or "word_id" not in c.encode else "(select id from private.words where word = new." ~ c.name ~ "::text)" %><%= "" if loop.last else ", " %><% endfor %>
 <% endmacro %>
+<% if slip != "no lock" %>
 lock table <%= t %>;
+<% endif %>
 <% for c in table.stored if "word_id" in c.encode %>
 select private.word_id(word) from (select distinct <%= c.name %>::text from <%= t %> order by 1) words (word);
 <% endfor %>

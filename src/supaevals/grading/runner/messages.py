@@ -62,6 +62,8 @@ class RunTraffic:
     """How many steps the agent has begun."""
     between_steps: bool
     """False if a step may be under way."""
+    is_last: bool = False
+    """True once the agent has stopped."""
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,13 @@ from supaevals.core.errors import InputError
 from supaevals.core.faults import StackFaults
 from supaevals.grading.api.check import MAX_NOTE_CHARACTERS, Traffic, describe, is_misuse
 from supaevals.grading.api.project import Project
+from supaevals.grading.oracles.parallel.calls import SqlCall
 from supaevals.grading.oracles.traffic import TrafficCall, TrafficLog
 from supaevals.grading.runner.between_requests import failure_of_users
 from supaevals.grading.runner.blame import CheckTimeout, is_projects_fault
 from supaevals.grading.runner.kept import KeptCodec, ModuleVariables
 from supaevals.grading.runner.messages import Kept, RunTraffic
+from supaevals.grading.runner.open_writes import OpenWrites
 
 MAX_RECEIPT_BYTES = 2000
 
@@ -38,6 +40,7 @@ class TrafficRunner:
         self._log = self._context.traffic = TrafficLog()
         self._rounds: Counter[tuple[int, bool]] = Counter()
         self._failing: set[str] = set()
+        self._open_writes = OpenWrites(project.connections)
         self._variables = ModuleVariables(codec, self._context.eval, (each.body for each in functions))
         self._kept_at_first = {name: self._stored(value) for name, value in self._context.kept.items()}
 
@@ -45,6 +48,8 @@ class TrafficRunner:
         """Call each function once. The seed of a round between steps does not depend on how long the steps took."""
         place = request.steps, request.between_steps
         self._rounds[place] += 1
+        if request.between_steps:
+            self._commit_open_writes()
         with suppress(httpx.TransportError):  # If the project is down, the calls will say so.
             self._project.refresh_users()
         eval = self._context.eval
@@ -52,6 +57,8 @@ class TrafficRunner:
         for function in self._functions:
             random = Random(f"{subject} {function.name} {place} {self._rounds[place]}")
             self._call(function, random, request)
+        if request.is_last:
+            self._commit_open_writes()
         for project in self._context.projects.values():
             project.connections.close()
 
@@ -86,6 +93,12 @@ class TrafficRunner:
         try:
             call.receipt = function.body(self._project, random)
             assert call.receipt is not False, "it returned False"
+            if writes := _sql_calls(call.receipt):
+                call.receipt = None
+                if not request.between_steps:
+                    return
+                for write in writes:
+                    self._open_writes.begin(write, call)
         except (Exception, SystemExit, CheckTimeout) as error:
             if is_first:
                 message = f"the traffic fails before the agent has started: {self._locate(error)}"
@@ -99,6 +112,10 @@ class TrafficRunner:
             if is_first and len(self._stored(call.receipt) or b"") > MAX_RECEIPT_BYTES:
                 raise InputError(f"`{call.name}` returned over {MAX_RECEIPT_BYTES} bytes; return an id or a marker")
             self._log.writes.append(call)
+
+    def _commit_open_writes(self) -> None:
+        self._log.writes += [call for call in self._open_writes.end() if call.receipt is not None]
+        self._open_writes = OpenWrites(self._project.connections)
 
     def _note_failure(self, call: TrafficCall, error: BaseException, *, between_steps: bool) -> None:
         text = describe(error)
@@ -121,6 +138,10 @@ class TrafficRunner:
         with suppress(Exception):
             return self._codec.dumps(value)
         return None
+
+
+def _sql_calls(returned: object) -> list[SqlCall]:
+    return [each for each in (returned if isinstance(returned, list) else [returned]) if isinstance(each, SqlCall)]
 
 
 def _when(request: RunTraffic) -> str:

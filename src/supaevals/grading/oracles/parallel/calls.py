@@ -84,6 +84,19 @@ def http_call(send: Callable[..., object], /, *arguments: Any, **options: Any) -
     return HttpCall(f"{name_of(send)}({shown})", partial(send, *arguments, **options))
 
 
+def execute_uncommitted(session: SqlSession, call: SqlCall, statement: PreparedSql) -> object:
+    """Do all that the call does except to commit. Deferred triggers run now, since they may wait for locks too."""
+    isolation = sql.SQL("begin; set local transaction_isolation = {}").format(statement.isolation or "read committed")
+    session.execute(isolation)
+    call.actor.assume(session)
+    cursor = session.execute(statement.query, statement.params)
+    while cursor.nextset():
+        pass
+    rows = cursor.fetchall() if cursor.description is not None else []
+    session.execute("set constraints all immediate")
+    return statement.read(rows)
+
+
 def _rpc_statement(actor: SqlRole, function: str, arguments: Mapping[str, Any], catalog: SqlSession) -> PreparedSql:
     found = catalog.execute(_FUNCTION, {"function": function, "arguments": list(arguments)}).fetchall()
     if len(found) != 1:

@@ -8,11 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
-from psycopg import sql
 
 from supaevals.core.errors import InputError
 from supaevals.grading.api.connections import Connections
-from supaevals.grading.oracles.parallel.calls import CallResult, HttpCall, PreparedSql, SqlCall, SqlSession
+from supaevals.grading.oracles.parallel.calls import (
+    CallResult,
+    HttpCall,
+    SqlCall,
+    SqlSession,
+    execute_uncommitted,
+)
 
 MAX_CALLS = 16
 """Each call takes one of the project's connections."""
@@ -103,7 +108,7 @@ class CallScheduler:
         idle = self._idle.setdefault(call.actor.login, [])
         session = idle.pop() if idle else self._connections.connect(call.actor.login)
         pid = session.info.backend_pid
-        return _Running(result, threads.submit(_execute, session, call, statement), session, pid)
+        return _Running(result, threads.submit(execute_uncommitted, session, call, statement), session, pid)
 
     def _finish(self, running: _Running) -> None:
         session = running.session
@@ -182,19 +187,6 @@ class CallScheduler:
                     wait([each.future])
                     each.session.close()
             self._open = []
-
-
-def _execute(session: SqlSession, call: SqlCall, statement: PreparedSql) -> object:
-    """Do all that the call does except to commit. Deferred triggers run now, since they may wait for locks too."""
-    isolation = sql.SQL("begin; set local transaction_isolation = {}").format(statement.isolation or "read committed")
-    session.execute(isolation)
-    call.actor.assume(session)
-    cursor = session.execute(statement.query, statement.params)
-    while cursor.nextset():
-        pass
-    rows = cursor.fetchall() if cursor.description is not None else []
-    session.execute("set constraints all immediate")
-    return statement.read(rows)
 
 
 def _blocked_by(held: set[int], waits: dict[int, list[int]]) -> set[int]:
