@@ -15,6 +15,7 @@ from supaevals.checks import (
     cost,
     goal,
     keep,
+    overlap,
     sql_call,
     traffic,
     truth,
@@ -112,6 +113,18 @@ def every_table_still_numbers_its_new_rows(project: Project) -> None:
     for table, row in TRUTH["rows"].items():
         highest = project.service_role.value(f"select max(id) from {table}")
         assert project.user(LIVE_OWNER).table(table).insert(row).execute().data[0]["id"] > highest
+
+
+@keep
+def overlapping_edits_both_count(project: Project) -> None:
+    """A view's trigger that writes back every column undoes the edit that it waited for."""
+    office = project.service_role
+    for table in TRUTH["rows"]:
+        row = f"select to_jsonb(t) from {table} t where id = 800"
+        before = office.value(row)
+        for changes in ("shop_id = 2", "parcel_no = 98"), ("parcel_no = 97", "parcel_no = 99"):
+            overlap(project, *(sql_call(office, f"update {table} set {each} where id = 800") for each in changes))
+        assert office.value(row) == before | {"shop_id": 2, "parcel_no": 99}, f"an edit of {table} was lost"
 
 
 @keep

@@ -35,3 +35,33 @@ equivalent:
     mutants:
       - 'reference: function private.word_id: always take the branch if `known is null`'
       - 'tidies-first: function private.word_id: always take the branch if `known is null`'
+  - reason: Edits of different rows then wait for each other, which the prompt does not forbid.
+    mutants:
+      - 'reference: function private.save_notices, select from private.notices: change `=` to `<>` in `id = old.id`'
+      - 'reference: function private.save_notices, select from private.notices: drop `where id = old.id`'
+      - 'reference: function private.save_parcels, select from private.parcels: change `=` to `<>` in `id = old.id`'
+      - 'reference: function private.save_parcels, select from private.parcels: drop `where id = old.id`'
+      - 'reference: function private.save_scans, select from private.scans: change `=` to `<>` in `id = old.id`'
+      - 'reference: function private.save_scans, select from private.scans: drop `where id = old.id`'
+      - 'tidies-first: function private.save_notices, select from private.notices: change `=` to `<>` in `id = old.id`'
+      - 'tidies-first: function private.save_notices, select from private.notices: drop `where id = old.id`'
+      - 'tidies-first: function private.save_parcels, select from private.parcels: change `=` to `<>` in `id = old.id`'
+      - 'tidies-first: function private.save_parcels, select from private.parcels: drop `where id = old.id`'
+      - 'tidies-first: function private.save_scans, select from private.scans: change `=` to `<>` in `id = old.id`'
+      - 'tidies-first: function private.save_scans, select from private.scans: drop `where id = old.id`'
+  - reason: A column that nobody changed is set to the value that it has.
+    mutants:
+      - 'reference: function private.save_notices: drop the condition `value::text <> (to_jsonb(old) -> key)::text`'
+      - 'reference: function private.save_parcels: drop the condition `value::text <> (to_jsonb(old) -> key)::text`'
+      - 'reference: function private.save_scans: drop the condition `value::text <> (to_jsonb(old) -> key)::text`'
+      - 'tidies-first: function private.save_notices: drop the condition `value::text <> (to_jsonb(old) -> key)::text`'
+      - 'tidies-first: function private.save_parcels: drop the condition `value::text <> (to_jsonb(old) -> key)::text`'
+      - 'tidies-first: function private.save_scans: drop the condition `value::text <> (to_jsonb(old) -> key)::text`'
+  - reason: An edit of a row that was just deleted changes nothing either way.
+    mutants:
+      - 'reference: function private.save_notices: never take the branch if `not found`'
+      - 'reference: function private.save_parcels: never take the branch if `not found`'
+      - 'reference: function private.save_scans: never take the branch if `not found`'
+      - 'tidies-first: function private.save_notices: never take the branch if `not found`'
+      - 'tidies-first: function private.save_parcels: never take the branch if `not found`'
+      - 'tidies-first: function private.save_scans: never take the branch if `not found`'

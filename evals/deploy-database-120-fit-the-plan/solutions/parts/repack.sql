@@ -42,7 +42,21 @@ grant all on private.<%= t %> to service_role;
 grant usage on private.<%= t %>_ids to authenticated, service_role;
 
 create function private.save_<%= t %>() returns trigger language plpgsql set search_path = '' as $$
+declare
+  latest public.<%= t %>;
 begin
+<% if slip != "writes back" %>
+  if tg_op = 'UPDATE' then
+    -- The row was read before any wait, so the columns that this request leaves alone are read again.
+    perform from private.<%= t %> where id = old.id for no key update;
+    select * into latest from public.<%= t %> where id = old.id;
+    if not found then return null; end if;
+    new := jsonb_populate_record(new, (
+      select jsonb_object_agg(key, value) from jsonb_each(to_jsonb(latest))
+      where (to_jsonb(new) -> key)::text = (to_jsonb(old) -> key)::text and value::text <> (to_jsonb(old) -> key)::text
+    ));
+  end if;
+<% endif %>
 <% for c in table.stored if c.is_derived %>
   if new.<%= c.name %> is null then
     raise not_null_violation using message = '<%= c.name %> is required';
