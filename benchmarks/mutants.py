@@ -2,7 +2,7 @@
 
 .venv/bin/python -m benchmarks.mutants [EVAL...] [--concurrency N] [--every N]
 
-By default it takes four evals in tools mode, chosen by a hash of their names.
+By default it takes every eval in tools mode that has mutants and no generator.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.meters import COMMAND, own_cpu_meter
 from supaevals.catalog.catalog import find_evals
 from supaevals.sweep.executors.capacity import mutant_concurrency
-from supaevals.verify.mutants.selection import candidates_of, fraction
+from supaevals.verify.mutants.selection import candidates_of
 
 
 def output_of(*arguments: object) -> object:
@@ -40,10 +40,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("evals", nargs="*")
     parser.add_argument("--concurrency", type=int, default=mutant_concurrency(), help="for both ways")
-    parser.add_argument("--every", type=int, default=1, help="give try only every Nth mutant, to save time")
+    parser.add_argument("--every", type=int, default=30, help="give try only every Nth mutant, to save time")
     options = parser.parse_args()
-    library = sorted(find_evals(), key=lambda eval: fraction(eval.id))
-    names = options.evals or [eval.id for eval in library if eval.mode == "tools" and candidates_of(eval)][:4]
+    library = [eval for eval in find_evals() if eval.mode == "tools" and not eval.generator]
+    names = options.evals or [eval.id for eval in library if candidates_of(eval)]
     evals, cpu_seconds = ",".join(names), own_cpu_meter()
     output_of("try", names[0], "reference")
 
